@@ -1,0 +1,1 @@
+"""Tussle, a referee for play-by-post roleplay fights."""

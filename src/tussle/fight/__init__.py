@@ -1,0 +1,1 @@
+"""Fights: state, legal actions, play, events, scripts and records."""

@@ -1,0 +1,1 @@
+"""The rule language: grammar, tree, checks and evaluation."""

@@ -1,0 +1,1 @@
+"""The bundled rulebooks, which are data only."""

@@ -1,0 +1,1 @@
+"""Events as terminal text, BBCode and Markdown."""

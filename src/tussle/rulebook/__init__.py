@@ -1,0 +1,1 @@
+"""The rulebook file: its schema, loading and checking."""
