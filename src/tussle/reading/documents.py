@@ -1,0 +1,114 @@
+"""A TOML or JSON file, read exactly, that can say where in its text a problem lies."""
+
+import json
+import re
+import tomllib
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from tussle.errors import InputError, Problem, TussleError
+from tussle.reading import excesses, syntax
+from tussle.reading.files import plain_lines, read_text
+from tussle.reading.positions import Positions
+from tussle.reading.retyping import retype
+
+_OPENS_WITH_BRACE = re.compile(r"\s*+\{")
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    text: str = field(repr=False)
+    """The text as it was understood: with plain line ends, and with a phone's quotes put straight."""
+    data: dict[str, Any] = field(repr=False)
+
+    @classmethod
+    def read(cls, path: Path, limit: int) -> Self:
+        return cls.parse(read_text(path, limit), str(path))
+
+    @classmethod
+    def parse(cls, text: str, name: str) -> Self:
+        text = plain_lines(text)
+        try:
+            document = cls(name, *_load_forgivingly(text, is_json=_is_json(text, name)))
+        except TussleError as error:
+            error.problems = [replace(problem, file=name) for problem in error.problems]
+            raise
+        with document.placing():
+            excesses.check_values(document.data)
+        return document
+
+    def locate(self, problem: Problem) -> Problem:
+        """The problem with this file's name, and with a line and column if any of its path is in the text."""
+        if problem.file:
+            return problem
+        index = self._positions.find(problem.path, problem.offset) if problem.path else None
+        if index is None:
+            return replace(problem, file=self.name)
+        line = bisect_right(self._line_starts, index)
+        return replace(problem, file=self.name, line=line, column=index - self._line_starts[line - 1] + 1)
+
+    @contextmanager
+    def placing(self) -> Iterator[None]:
+        """Locate the problems of any refusal raised inside."""
+        try:
+            yield
+        except TussleError as error:
+            error.problems = [self.locate(problem) for problem in error.problems]
+            raise
+
+    @cached_property
+    def _positions(self) -> Positions:
+        return Positions(self.text, is_json=_is_json(self.text, self.name))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(line_end.end() for line_end in re.finditer("\n", self.text))]
+
+
+def _is_json(text: str, name: str) -> bool:
+    return name.lower().endswith(".json") or bool(_OPENS_WITH_BRACE.match(text))
+
+
+def _load_forgivingly(text: str, *, is_json: bool) -> tuple[str, dict[str, Any]]:
+    try:
+        return text, _load(text, is_json=is_json)
+    except InputError:
+        retyped = retype(text, is_json=is_json)
+        if retyped == text:
+            raise
+    return retyped, _load(retyped, is_json=is_json)
+
+
+def _load(text: str, *, is_json: bool) -> dict[str, Any]:
+    try:
+        return _load_json(text) if is_json else _load_toml(text)
+    except json.JSONDecodeError as error:
+        raise InputError([syntax.explain_json(text, error)]) from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError([syntax.explain_toml(text, error)]) from None
+    except RecursionError:
+        raise excesses.too_deep(text) from None
+    except ValueError:
+        raise excesses.too_many_digits(text) from None
+
+
+def _load_json(text: str) -> dict[str, Any]:
+    data = json.loads(
+        text, parse_float=excesses.read_decimal, parse_constant=Decimal, object_pairs_hook=excesses.read_pairs
+    )
+    if not isinstance(data, dict):
+        cause = f"The file holds {'a list' if isinstance(data, list) else 'a single value'}, not a table of keys."
+        raise InputError([Problem(cause, 'Write keys and values in braces: {"key": 1}.', line=1, column=1)])
+    return data
+
+
+def _load_toml(text: str) -> dict[str, Any]:
+    excesses.check_dotted_keys(text)
+    return tomllib.loads(text, parse_float=excesses.read_decimal)
