@@ -65,7 +65,11 @@ class LimitError(TussleError):
     """Input or work past one of the stated limits."""
 
 
-class DieNeededError(InputError):
+class DiceError(InputError):
+    """Given faces that do not fit the dice that the rules roll."""
+
+
+class DieNeededError(DiceError):
     """The given faces ran out. Ask for this die, then play the action again with its face added."""
 
     def __init__(self, number: int, sides: int, whose: str | None) -> None:
@@ -83,6 +87,16 @@ def under(*path: str | int) -> Iterator[None]:
         error.problems = [
             problem if problem.file else replace(problem, path=(*path, *problem.path)) for problem in error.problems
         ]
+        raise
+
+
+@contextmanager
+def in_file(file: str) -> Iterator[None]:
+    """Name the file in each problem raised inside that names none."""
+    try:
+        yield
+    except TussleError as error:
+        error.problems = [replace(problem, file=problem.file or file) for problem in error.problems]
         raise
 
 

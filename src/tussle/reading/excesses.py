@@ -9,12 +9,9 @@ from tussle.errors import InputError, KeyPath, LimitError, Problem
 from tussle.reading.names import quoted
 from tussle.reading.tokens import Token, line_and_column, tokens
 
-DEEPEST = 100
-MOST_DIGITS = 100
-
-_TOO_LARGE = 10**MOST_DIGITS
-_TOO_DEEP = (f"Lists and tables are nested more than {DEEPEST} deep.", "Remove some of the brackets.")
-_TOO_LONG = (f"This number has more than {MOST_DIGITS} digits.", "Use a shorter one.")
+_TOO_LARGE = 10**limits.DIGITS
+_TOO_DEEP = (f"Lists and tables are nested more than {limits.FILE_NESTING} deep.", "Remove some of the brackets.")
+_TOO_LONG = (f"This number has more than {limits.DIGITS} digits.", "Use a shorter one.")
 _LINE_OF_MANY_DOTS = re.compile(rf"^(?:[^.\n]*+\.){{{limits.NESTING}}}", re.MULTILINE)
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _DIGITS = re.compile(r"[+-]?[0-9_]++")
@@ -27,7 +24,7 @@ def read_decimal(written: str) -> object:
         number = Decimal(written)
     except InvalidOperation:
         return _LONG_NUMBER
-    return _LONG_NUMBER if len(written) > MOST_DIGITS + 2 or abs(number.adjusted()) >= MOST_DIGITS else number
+    return _LONG_NUMBER if len(written) > limits.DIGITS + 2 or abs(number.adjusted()) >= limits.DIGITS else number
 
 
 def read_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -59,7 +56,7 @@ def too_deep(text: str) -> LimitError:
     depth = 0
     for token in tokens(text):
         depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
-        if depth > DEEPEST:
+        if depth > limits.FILE_NESTING:
             return _limit_at(token, *_TOO_DEEP)
     return LimitError(*_TOO_DEEP)
 
@@ -67,13 +64,13 @@ def too_deep(text: str) -> LimitError:
 def too_many_digits(text: str) -> LimitError:
     """The refusal for a text with a whole number that Python would not convert."""
     for token in tokens(text):
-        if len(token[0]) > MOST_DIGITS and _DIGITS.match(token[0]):
+        if len(token[0]) > limits.DIGITS and _DIGITS.match(token[0]):
             return _limit_at(token, *_TOO_LONG)
     return LimitError(*_TOO_LONG)
 
 
 def check_values(container: dict[str, Any] | list[Any], path: KeyPath = ()) -> None:
-    if len(path) >= DEEPEST:
+    if len(path) >= limits.FILE_NESTING:
         raise LimitError(*_TOO_DEEP, path[:1])
     for key, value in container.items() if isinstance(container, dict) else enumerate(container):
         if isinstance(key, str) and not key.isascii():

@@ -1,0 +1,3 @@
+from tussle.cli.main import main
+
+main()

@@ -1,0 +1,60 @@
+"""What all commands share: formats, JSON, exit statuses and how a refusal is shown."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from tussle.errors import Problem, TussleError
+from tussle.render.markup import BBCODE, MARKDOWN, TERMINAL, TEXT, Markup
+
+DONE, FAILED, REFUSED = 0, 1, 2
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    BBCODE = "bbcode"
+    MARKDOWN = "markdown"
+
+    @property
+    def markup(self) -> Markup:
+        if self is Format.TEXT:
+            return TERMINAL if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else TEXT
+        return BBCODE if self is Format.BBCODE else MARKDOWN
+
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+InFormat = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write it for pasting.")]
+
+
+def print_json(data: object) -> None:
+    typer.echo(json.dumps(data))
+
+
+def complain(problems: list[Problem]) -> None:
+    typer.echo(TEXT.lines((str(problem),) for problem in problems), err=True)
+
+
+def problem_data(problem: Problem) -> dict[str, object]:
+    place = {"file": problem.file, "line": problem.line, "column": problem.column, "key": problem.key}
+    return place | {"message": problem.message}
+
+
+def report_refusal(error: TussleError, as_json: bool) -> None:
+    complain(error.problems)
+    if as_json:
+        print_json({"error": str(error), "problems": [problem_data(problem) for problem in error.problems]})
+
+
+@contextmanager
+def refusing(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except TussleError as error:
+        report_refusal(error, as_json)
+        raise typer.Exit(REFUSED) from None

@@ -1,0 +1,60 @@
+"""Runs the hooks of a moment: a fighter's effects in the rulebook's order, then the fight's own."""
+
+from tussle.fight.events import HookRan
+from tussle.fight.scope import FightScope
+from tussle.fight.state import Borne
+from tussle.fight.things import EffectRef
+from tussle.formula.values import Value
+from tussle.rulebook.code import Procedure
+
+
+def _run_hook(scope: FightScope, hook: Procedure) -> None:
+    from tussle.fight.run import run  # Steps set off hooks, and hooks are steps.
+
+    key = (hook, scope.who("me"))
+    if key not in scope.scene.under_way:
+        scope.scene.under_way.add(key)
+        run(hook, scope)
+        scope.scene.under_way.remove(key)
+
+
+def run_effect_hook(scope: FightScope, who: int, borne: Borne, moment: str, names: dict[str, Value]) -> None:
+    scene, effect = scope.scene, scope.rulebook.effects[borne.name]
+    if moment not in effect.on:
+        return
+    inner = scope.of_effect(who, borne, **names)
+    if not inner.holds(effect):
+        return
+    told_before = len(scene.events)
+    _run_hook(inner, effect.on[moment])
+    if len(scene.events) > told_before and not effect.hidden:
+        scene.events.insert(told_before, HookRan(scene[who].name, borne.name))
+
+
+def _run_effect_hooks(scope: FightScope, who: int, moment: str, names: dict[str, Value]) -> None:
+    for borne, effect in scope.effects(who):
+        # An earlier hook may have ended this effect, or felled its bearer.
+        if moment in effect.on and scope.scene[who].standing and (current := scope.current(EffectRef(who, borne))):
+            run_effect_hook(scope, who, current, moment, names)
+
+
+def run_fight_hook(scope: FightScope, who: int, moment: str, names: dict[str, Value]) -> None:
+    if hook := scope.rulebook.fight.on.get(moment):
+        _run_hook(scope.of(who, **names), hook)
+
+
+def fire_for(scope: FightScope, who: int, moment: str, /, **names: Value) -> None:
+    """A moment of one fighter's."""
+    _run_effect_hooks(scope, who, moment, names)
+    run_fight_hook(scope, who, moment, names)
+
+
+def fire(scope: FightScope, moment: str) -> None:
+    """A moment of the whole fight's. It is cut short once the fight is decided."""
+    scene = scope.scene
+    for who in scene.fight.standing():
+        if any(moment in effect.on for _, effect in scope.effects(who)) and (moment == "end" or not scene.decided):
+            _run_effect_hooks(scope, who, moment, {})
+    if (hook := scope.rulebook.fight.on.get(moment)) and (moment == "end" or not scene.decided):
+        _run_hook(scope.only({}), hook)
+    scene.tell_other_dice()

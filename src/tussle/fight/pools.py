@@ -1,0 +1,56 @@
+"""Fills pools and changes them, within their floor and their full amount."""
+
+from typing import Literal
+
+from tussle.fight.events import PoolChanged
+from tussle.fight.moments import fire_for
+from tussle.fight.scope import FightScope
+from tussle.fight.state import Level
+from tussle.formula.values import Number, as_number, exact
+from tussle.formula.working import Working, bounded
+
+PoolChange = Literal["loses", "gains", "set", "pays"]
+
+
+def _store(scope: FightScope, who: int, name: str, level: Level) -> None:
+    scope.scene.update_fighter(who, pools=scope.scene[who].pools.set(name, level))
+
+
+def fill_pools(scope: FightScope, who: int) -> None:
+    own = scope.of(who)
+    for name, pool in scope.rulebook.pools.items():
+        full = own.typed(pool.full, as_number) if pool.full else None
+        _store(scope, who, name, Level(full or 0, full or 0, full))
+        if pool.start:
+            start = own.typed(pool.start, as_number)
+            start = start if full is None else min(start, full)
+            _store(scope, who, name, Level(start, start, full))
+
+
+def refill(scope: FightScope, who: int, moment: Literal["turn", "round"]) -> None:
+    for name, level in scope.scene[who].pools.items():
+        refilled = level.start if level.full is None else level.full
+        if scope.rulebook.pools[name].refills == moment and level.now != refilled:
+            _store(scope, who, name, level._replace(now=refilled))
+
+
+def _within_bounds(scope: FightScope, who: int, name: str, amount: Number) -> Number:
+    floor, full = scope.rulebook.pools[name].floor, scope.scene[who].pools[name].full
+    if floor:
+        amount = max(amount, scope.of(who).typed(floor, as_number))
+    return exact(amount if full is None else min(amount, full))
+
+
+def change_pool(scope: FightScope, who: int, name: str, how: PoolChange, working: Working, by: int | None) -> None:
+    scene = scope.scene
+    if how in ("loses", "gains"):
+        working = bounded(scope.change(who, "losses" if how == "loses" else "gains", name, working)[0], least=0)
+    level = scene[who].pools[name]
+    wanted = working.value if how == "set" else level.now + (working.value if how == "gains" else -working.value)
+    after = _within_bounds(scope, who, name, wanted)
+    _store(scope, who, name, level._replace(now=after))
+    if scope.rulebook.pools[name].show != "hidden":
+        cause = None if by is None else scene[by].name
+        scene.tell(PoolChanged(scene[who].name, name, how, working, level.now, after, cause))
+    if after < level.now and how != "pays":
+        fire_for(scope, who, "loss", lost=exact(level.now - after), pool=name, foe=scope.ref(by))

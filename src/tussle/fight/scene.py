@@ -1,0 +1,55 @@
+"""A fight while one action is being played: the position so far, the dice and the events."""
+
+from dataclasses import replace
+from typing import Any
+
+from tussle.fight.events import Event, Named, Ordered, PoolChanged, Rolled, Scored, Tested
+from tussle.fight.state import Ending, Fight, Fighter
+from tussle.formula.tray import DiceSource, Die, Tray
+from tussle.formula.working import dice_in
+
+
+class Scene:
+    def __init__(self, fight: Fight, dice: DiceSource | None = None) -> None:
+        self.fight = fight
+        self.rulebook = fight.setup.rulebook
+        self.tray = Tray(dice)
+        self.events: list[Event] = []
+        self.verdict: Ending | None = None
+        """An ending that has been called. No more steps run, and the fight then ends."""
+        self.round_added = False
+        self.under_way: set[object] = set()
+        """The hooks, moves and changes being worked out, none of which may start inside itself."""
+        self._told: set[int] = set()
+        self._all_told_up_to = 0
+
+    def __getitem__(self, who: int) -> Fighter:
+        return self.fight.fighters[who]
+
+    def update(self, **changes: Any) -> None:
+        self.fight = replace(self.fight, **changes)
+
+    def update_fighter(self, who: int, **changes: Any) -> None:
+        fighters = self.fight.fighters
+        self.update(fighters=(*fighters[:who], fighters[who]._replace(**changes), *fighters[who + 1 :]))
+
+    @property
+    def decided(self) -> bool:
+        """A rule has called the ending, or no two sides still stand."""
+        return self.verdict is not None or len({f.team for f in self.fight.fighters if f.standing}) < 2
+
+    def tell(self, event: Event) -> None:
+        self.events.append(event)
+        if isinstance(event, Named | Tested | PoolChanged | Scored):
+            self._told.update(map(id, dice_in(event.working)))
+        elif isinstance(event, Rolled | Ordered):
+            self._told.update(map(id, event.dice))
+
+    def dice_since(self, rolled_before: int) -> tuple[Die, ...]:
+        return tuple(self.tray.rolled[rolled_before:])
+
+    def tell_other_dice(self) -> None:
+        """Every die is in some event, even one whose value the rules keep quiet or never use."""
+        if untold := tuple(die for die in self.dice_since(self._all_told_up_to) if id(die) not in self._told):
+            self.tell(Rolled(untold))
+        self._all_told_up_to = len(self.tray.rolled)

@@ -1,0 +1,62 @@
+"""What staff can do to a fight."""
+
+from tussle.errors import IllegalActionError, under
+from tussle.fight.actions import Adjust, End, Join
+from tussle.fight.choices import fighter_named
+from tussle.fight.events import Joined
+from tussle.fight.legal import absence
+from tussle.fight.pools import change_pool
+from tussle.fight.roster import admit, check_room
+from tussle.fight.rounds import let_in_arrivals
+from tussle.fight.scope import FightScope
+from tussle.fight.state import Ending
+from tussle.fight.turns import open_turn, together_with
+from tussle.formula.explain import joined
+from tussle.formula.working import Figure
+from tussle.reading.names import find
+
+
+def join(scope: FightScope, action: Join) -> Join:
+    scene, fight = scope.scene, scope.scene.fight
+    if fight.over or fight.closing or (fight.rounds_left == 1 and not fight.round_untouched):
+        raise IllegalActionError("The fight is over." if fight.over else "No round is left to join.")
+    present = [*(fighter.sheet for fighter in fight.fighters), *fight.arriving]
+    with under("fighter"):
+        check_room(scope.rulebook, len(present) + 1)
+        sheet = admit(scope.rulebook, fight.setup.options, action.fighter, present)
+    scene.update(arriving=(*fight.arriving, sheet))
+    if fight.round_untouched:
+        let_in_arrivals(scope)
+        newcomer = len(fight.fighters)
+        if newcomer in together_with(scene.fight, [*fight.acting, newcomer]) and fight.turns_left != 0:
+            open_turn(scope, newcomer)
+    else:
+        scene.tell(Joined(sheet.name, waits=True))
+    return Join(sheet.as_written(), action.reason)
+
+
+def adjust(scope: FightScope, action: Adjust) -> Adjust:
+    scene = scope.scene
+    with under("target"):
+        who = fighter_named(scene.fight, action.target)
+        if refusal := absence(scene.fight, who):
+            raise IllegalActionError(refusal)
+    with under("pool"):
+        pool = find(action.pool, scope.rulebook.pools, "pool")
+    # Set, so that no armor or weakness changes what staff entered.
+    change_pool(scope, who, pool, "set", joined(Figure(scene[who].pools[pool].now), "+", Figure(action.amount)), None)
+    return Adjust(scene[who].name, pool, action.amount, action.reason)
+
+
+def end(scope: FightScope, action: End) -> End:
+    scene, ending = scope.scene, scope.scene.fight.ending
+    if ending and ending.how != "left to staff":
+        raise IllegalActionError("The fight is over.")
+    with under("winner"):
+        winner = None if action.winner is None else scene[fighter_named(scene.fight, action.winner)]
+    verdict = Ending("staff", winner.team if winner else None)
+    if ending:
+        scene.update(ending=verdict)
+    else:
+        scene.verdict = verdict
+    return End(winner.name if winner else None, action.reason)

@@ -1,0 +1,77 @@
+"""Opens and closes turns, and plays those that need no decision."""
+
+from immutabledict import immutabledict
+
+from tussle.fight.effects import start_counting, stop_counting
+from tussle.fight.events import TurnEnded, TurnOverruled
+from tussle.fight.moments import fire_for
+from tussle.fight.pools import refill
+from tussle.fight.run import run
+from tussle.fight.scope import FightScope
+from tussle.fight.state import Fight
+
+
+def together_with(fight: Fight, waiting: list[int]) -> list[int]:
+    """The first of those waiting, with its side if they may act in any order."""
+    first = fight.fighters[waiting[0]]
+    if first.sheet.side not in fight.setup.any_order:
+        return waiting[:1]
+    return [who for who in dict.fromkeys(waiting) if fight.fighters[who].team == first.team]
+
+
+def open_turn(scope: FightScope, who: int) -> None:
+    scene, fight = scope.scene, scope.scene.fight
+    scope.tray.spend(10)
+    scene.update(acting=(*fight.acting, who), queue=tuple(other for other in fight.queue if other != who))
+    refill(scope, who, "turn")
+    # An answer after the limit is no turn of the fight's, so no clock moves and no hook runs.
+    if not fight.closing:
+        if fight.turns_left is not None:
+            scene.update(turns_left=fight.turns_left - 1)
+        start_counting(scope, who)
+        fire_for(scope, who, "turn_start")
+
+
+def close_turn(scope: FightScope, who: int) -> None:
+    scene = scope.scene
+    if not scene.fight.closing and not scene.decided:
+        if scene[who].standing:
+            fire_for(scope, who, "turn_end")
+        stop_counting(scope, who)
+    fighter = scene[who]
+    if fighter.cooldowns or fighter.words:
+        cooling = immutabledict({move: turns - 1 for move, turns in fighter.cooldowns.items() if turns > 1})
+        scene.update_fighter(who, cooldowns=fighter.cooldowns if scene.fight.closing else cooling, words=0)
+    scene.update(acting=tuple(other for other in scene.fight.acting if other != who))
+    scene.tell_other_dice()
+    scene.tell(TurnEnded(fighter.name))
+
+
+def _overrule(scope: FightScope, who: int) -> bool:
+    """Lets an effect skip the turn or, failing that, play it."""
+    overruling = [
+        (inner, borne, effect)
+        for borne, effect in scope.effects(who)
+        # One that is timed by its bearer's turns takes only the turns that it counts.
+        if (effect.skips_turn or effect.plays_turn)
+        and (borne.left is None or not effect.lasts.turns or who in borne.counting)
+        and (inner := scope.of_effect(who, borne)).holds(effect)
+    ]
+    if not overruling:
+        return False
+    inner, borne, effect = max(overruling, key=lambda found: found[2].skips_turn)
+    scope.scene.tell(TurnOverruled(scope.scene[who].name, "" if effect.hidden else borne.name, effect.skips_turn))
+    if effect.plays_turn and not effect.skips_turn:
+        run(effect.plays_turn, inner)
+    return True
+
+
+def finish_turn_without_decision(scope: FightScope) -> bool:
+    """Closes the first open turn that waits for nobody, if there is one."""
+    fight = scope.scene.fight
+    for who in fight.acting:
+        fighter = fight.fighters[who]
+        if not fighter.standing or (not fighter.questions and (fight.closing or _overrule(scope, who))):
+            close_turn(scope, who)
+            return True
+    return False

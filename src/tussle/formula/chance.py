@@ -1,0 +1,69 @@
+"""Every way in which a formula rolls dice."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import accumulate, groupby
+
+from tussle import limits
+from tussle.errors import LimitError, RuleError
+from tussle.formula.scope import Scope
+from tussle.formula.values import Number, Value, exact
+from tussle.formula.working import Throw
+
+
+def throw(scope: Scope, count: int, sides: int, keep: int | None, keep_lowest: bool) -> Throw:
+    if count < 0:
+        raise RuleError(f"{count} dice cannot be rolled.")
+    if count > limits.DICE_IN_A_ROLL:
+        raise LimitError(f"{count:,} dice are too many: the limit is {limits.DICE_IN_A_ROLL:,} in a roll.")
+    dice = tuple(scope.roll(sides) for _ in range(count))
+    best_first = sorted(range(count), key=lambda position: dice[position].face, reverse=not keep_lowest)
+    kept = count if keep is None else keep
+    return Throw(sum(dice[position].face for position in best_first[:kept]), dice, tuple(sorted(best_first[kept:])))
+
+
+def between(scope: Scope, low: int, high: int) -> Throw:
+    if high < low:
+        raise RuleError(f"The range {low} to {high} runs backwards.", "Put the smaller number first.")
+    die = scope.roll(high - low + 1)
+    return Throw(exact(low + die.face - 1), (die,), low=low)
+
+
+def pick(scope: Scope, choices: Sequence[Value]) -> Value:
+    if len(choices) < 2:
+        return choices[0] if choices else None
+    return choices[scope.roll(len(choices)).face - 1]
+
+
+def draw(scope: Scope, items: Sequence[Value], weights: Sequence[int]) -> tuple[Value, ...]:
+    """One die as large as the weights together places the next item, until one is left."""
+    if any(weight < 0 for weight in weights):
+        raise RuleError("A draw cannot have a weight below 0.")
+    left, shares, placed = list(items), list(weights), []
+    while len(left) > 1:
+        scope.tray.spend(len(left) // 8)
+        last_faces = list(accumulate(shares if any(shares) else [1] * len(left)))
+        winner = bisect_left(last_faces, scope.roll(last_faces[-1]).face)
+        placed.append(left.pop(winner))
+        del shares[winner]
+    return (*placed, *left)
+
+
+def tiers(items: Sequence[Value], score: Callable[[Value], Number]) -> list[list[Value]]:
+    """The items from the highest score down, with those that tie together and in their given order."""
+    scored = sorted(((score(item), item) for item in items), key=lambda pair: -pair[0])
+    return [[item for _, item in tied] for _, tied in groupby(scored, key=lambda pair: pair[0])]
+
+
+def rank_with_rerolls(scope: Scope, items: Sequence[Value], score: Callable[[Value], Number]) -> tuple[Value, ...]:
+    placed: list[Value] = []
+    pending = [list(items)]
+    while pending:
+        tied, rolled_before = pending.pop(), len(scope.tray.rolled)
+        if len(tied) < 2:
+            placed += tied
+            continue
+        pending += reversed(tiers(tied, score))
+        if len(scope.tray.rolled) == rolled_before:
+            raise RuleError("Ties are to be rolled again, but this rank rolls no dice.", 'Remove "then reroll".')
+    return tuple(placed)

@@ -1,0 +1,30 @@
+"""A free roll: one formula, outside any fight."""
+
+from dataclasses import dataclass
+
+from tussle.errors import InputError
+from tussle.formula.explain import explain
+from tussle.formula.parse import parse_formula
+from tussle.formula.scope import Scope
+from tussle.formula.tray import DiceSource, Die, Tray
+from tussle.formula.values import Number, is_number
+from tussle.formula.working import Figure, Working
+
+
+@dataclass(frozen=True)
+class Roll:
+    formula: str
+    total: Number
+    dice: tuple[Die, ...]
+    working: Working
+
+
+def roll_formula(formula: str, source: DiceSource) -> Roll:
+    tray = Tray(source)
+    value, working = explain(parse_formula(formula), Scope(tray))
+    if isinstance(value, bool):
+        value = int(value)
+    if not is_number(value):
+        raise InputError("The formula does not come to a number.", "Write one such as 2d6 + 3.")
+    source.close(len(tray.rolled))
+    return Roll(formula, value, tuple(tray.rolled), working or Figure(value, dice=tuple(tray.rolled)))

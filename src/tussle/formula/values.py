@@ -1,0 +1,136 @@
+"""What formulas work on, and exact arithmetic over it."""
+
+import math
+import operator
+from collections.abc import Callable, Hashable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, TypeAlias, TypeGuard
+
+from pydantic import PlainSerializer, PlainValidator
+
+from tussle import limits
+from tussle.errors import LimitError, RuleError
+
+Value: TypeAlias = Hashable
+"""A number, flag, text, None, a tuple of values, or a thing of the rulebook's such as a fighter."""
+
+
+def _stored_number(stored: object) -> int | Fraction:
+    if isinstance(stored, str):
+        numerator, _, denominator = stored.partition("/")
+        if int(denominator or 1) > 0:
+            return exact(Fraction(int(numerator), int(denominator or 1)))
+    if isinstance(stored, int | Fraction):
+        return stored
+    raise ValueError('a whole number or a fraction such as "1/2" is needed')
+
+
+Number: TypeAlias = Annotated[
+    int | Fraction,
+    PlainValidator(_stored_number),
+    PlainSerializer(lambda number: number if isinstance(number, int) else str(number)),
+]
+
+_DIGITS = len(str(limits.NUMBER))
+_OPERATORS: dict[str, Callable[[Number, Number], Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": Fraction,
+    "//": operator.floordiv,
+    "%": operator.mod,
+}
+
+
+def _too_large() -> LimitError:
+    return LimitError(f"A number is too large or too fine: the limit is {limits.NUMBER:,}.", "Use a smaller one.")
+
+
+def exact(number: Number | Decimal) -> Number:
+    """The number as an int where it is whole, refused past the size limit."""
+    if isinstance(number, Decimal):
+        # Fraction would first spell out every digit of 1e999999999.
+        if not number.is_finite() or abs(number.adjusted()) > _DIGITS or len(number.as_tuple().digits) > 4 * _DIGITS:
+            raise _too_large()
+        number = Fraction(number)
+    if abs(number.numerator) > limits.NUMBER or number.denominator > limits.NUMBER:
+        raise _too_large()
+    return number.numerator if number.denominator == 1 else number
+
+
+def plain(number: Number) -> int | float:
+    """The number for JSON that programs read, where a fraction has to become a float."""
+    return number if isinstance(number, int) else float(number)
+
+
+def number_text(number: Number) -> str:
+    """A whole number, an exact decimal of up to six places, or else a fraction."""
+    if number.denominator == 1 or 10**6 % number.denominator:
+        return str(number)
+    return format(Decimal(number.numerator) / Decimal(number.denominator), "f")
+
+
+def describe(value: Value) -> str:
+    if value is None:
+        return "nothing"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | Fraction):
+        return number_text(value)
+    if isinstance(value, tuple):
+        return ", ".join(map(describe, value))
+    return str(value)
+
+
+def _wrong_type(wanted: str, value: Value) -> RuleError:
+    found = "a list" if isinstance(value, tuple) else describe(value)
+    return RuleError(f"{wanted} is needed here, but this is {found}.")
+
+
+def is_number(value: Value) -> TypeGuard[Number]:
+    return isinstance(value, int | Fraction) and not isinstance(value, bool)
+
+
+def as_number(value: Value) -> Number:
+    """Flags count as 1 and 0, as they do in a spreadsheet."""
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, Fraction):
+        return value
+    raise _wrong_type("A number", value)
+
+
+def as_whole(value: Value) -> int:
+    number = as_number(value)
+    if not isinstance(number, int):
+        raise RuleError(f"A whole number is needed here, but this is {describe(number)}.", "Round it first.")
+    return number
+
+
+def as_list(value: Value) -> tuple[Value, ...]:
+    if not isinstance(value, tuple):
+        raise _wrong_type("A list", value)
+    return value
+
+
+def bounded_list(items: list[Value] | tuple[Value, ...]) -> tuple[Value, ...]:
+    if len(items) > limits.LIST_ITEMS:
+        raise LimitError(f"A list is too long: the limit is {limits.LIST_ITEMS:,} items.")
+    # Lists in lists could double in size at every step, unseen by the limit above.
+    if any(isinstance(item, tuple) for item in items):
+        raise RuleError("A list cannot hold another list.", "Join lists with +.")
+    return tuple(items)
+
+
+def round_half_up(number: Number) -> int:
+    return math.floor(number + Fraction(1, 2))
+
+
+def calculate(sign: str, left: Value, right: Value) -> Value:
+    if sign == "+" and isinstance(left, tuple):
+        return bounded_list(left + as_list(right))
+    try:
+        return exact(_OPERATORS[sign](as_number(left), as_number(right)))
+    except ZeroDivisionError:
+        raise RuleError("This divides by zero.") from None

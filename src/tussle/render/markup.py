@@ -1,0 +1,63 @@
+"""The formats that a post can take. Whatever is put through one stays text in it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+_BREAK = "\u200b"  # a zero-width space, which readers do not see and parsers do
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MENTION = re.compile(r"@(?=\S)")
+_TAG_START = re.compile(r"\[|<(?=[A-Za-z/!?])")
+_MARKDOWN_SIGN = re.compile(r"[\\`*_~|\[\]<>#&^]")
+_MARKDOWN_LINE_START = re.compile(r"^([0-9]+(?=[.)])|(?=[-+=]))")
+
+
+class Bold(str):
+    __slots__ = ()
+
+
+Line: TypeAlias = tuple[str, ...]
+"""Pieces of plain text, some of them `Bold`."""
+
+
+@dataclass(frozen=True)
+class Markup:
+    escape: Callable[[str], str] = str
+    bold: str = "{}"
+    line_end: str = "\n"
+    guard_line_start: Callable[[str], str] = str
+    bars: bool = False
+    """Its type has a fixed width, so columns and health bars line up."""
+
+    def _piece(self, piece: str) -> str:
+        text = self.escape(_CONTROL.sub("", piece).replace("\n", " "))
+        return self.bold.format(text) if isinstance(piece, Bold) and text else text
+
+    def line(self, line: Line) -> str:
+        return self.guard_line_start("".join(map(self._piece, line)))
+
+    def lines(self, lines: Iterable[Line]) -> str:
+        return self.line_end.join(map(self.line, lines))
+
+    def prose(self, text: str) -> str:
+        paragraphs = re.split(r"\n\s*\n", "\n".join(text.strip().splitlines()))
+        return "\n\n".join(self.lines((line.strip(),) for line in part.split("\n")) for part in paragraphs)
+
+
+def _unmention(text: str) -> str:
+    return _MENTION.sub(f"@{_BREAK}", text)
+
+
+def _escape_bbcode(text: str) -> str:
+    return _TAG_START.sub(rf"\g<0>{_BREAK}", _unmention(text))
+
+
+def _escape_markdown(text: str) -> str:
+    return _MARKDOWN_SIGN.sub(r"\\\g<0>", _unmention(text))
+
+
+TEXT = Markup(bars=True)
+TERMINAL = Markup(bold="\x1b[1m{}\x1b[0m", bars=True)
+BBCODE = Markup(_escape_bbcode, "[b]{}[/b]")
+MARKDOWN = Markup(_escape_markdown, "**{}**", "  \n", lambda line: _MARKDOWN_LINE_START.sub(r"\1\\", line))

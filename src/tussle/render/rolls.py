@@ -1,0 +1,13 @@
+"""A free roll as a result block."""
+
+from tussle.formula.roll import Roll
+from tussle.reading.block import BLOCK_CLOSES, BLOCK_OPENS
+from tussle.render.markup import Bold, Line
+from tussle.render.sums import Sums, number
+
+
+def roll_block(roll: Roll) -> list[Line]:
+    return [
+        (Bold(f"{BLOCK_OPENS} · {roll.formula.strip()}"),),
+        (f"{BLOCK_CLOSES} {Sums().spelt_out(roll.working)} = ", Bold(number(roll.total))),
+    ]

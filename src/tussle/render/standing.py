@@ -1,0 +1,78 @@
+"""Tells how a fight stands: health, effects with their turns left, and who is next."""
+
+import math
+from unicodedata import combining, east_asian_width
+
+from tussle.fight.events import FighterStatus, PoolStatus, Status
+from tussle.fight.legal import counted, either
+from tussle.render.markup import Bold, Line
+from tussle.render.narration import Narrator, time_left
+from tussle.render.sums import number, possessive
+from tussle.rulebook.model import Rulebook
+
+_BAR_CELLS = 10
+_ENDINGS = {"limit": " at the limit", "agreed": " by agreement", "staff": " by a staff ruling"}
+
+
+def _bar(pool: PoolStatus) -> str:
+    """Full only when nothing is lost, and empty only when nothing is left."""
+    if not pool.full or pool.full < 0:
+        return ""
+    cells = (
+        _BAR_CELLS
+        if pool.now >= pool.full
+        else min(_BAR_CELLS - 1, math.ceil(_BAR_CELLS * max(0, pool.now) / pool.full))
+    )
+    return "█" * cells + "░" * (_BAR_CELLS - cells) + " "
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def conditions(narrator: Narrator, fighter: FighterStatus) -> list[str]:
+    """The fighter's state, effects and cooldowns, each as a few words."""
+    told: list[str] = [] if fighter.state == "standing" else [fighter.state]
+    for effect in fighter.effects:
+        lasts = time_left(effect)
+        notes = [*narrator.values(effect.values), *([f"{lasts} left" if effect.left else lasts] if lasts else [])]
+        told.append(f"{effect.name} ({', '.join(notes)})" if notes else effect.name)
+    return [*told, *(f"{move} rests {counted(turns, 'turn')}" for move, turns in fighter.cooldowns)]
+
+
+def fighter_lines(rulebook: Rulebook, status: Status, bars: bool) -> list[Line]:
+    narrator, lines = Narrator(rulebook), list[Line]()
+    widest = max(_width(fighter.name) for fighter in status.fighters)
+    for fighter in status.fighters:
+        pools = [
+            _bar(pool) * (bars and rulebook.pools[pool.name].show == "bar")
+            + f"{number(pool.now)}{'' if pool.full is None else f'/{number(pool.full)}'} {rulebook.label(pool.name)}"
+            for pool in fighter.pools
+        ]
+        gap = " " * (2 + widest - _width(fighter.name)) if bars else ": "
+        lines.append((Bold(fighter.name), gap, " · ".join([*pools, *conditions(narrator, fighter)]) or "standing"))
+    return lines
+
+
+def outcome(status: Status) -> str:
+    if status.ended == "left to staff":
+        return "Staff decide the outcome"
+    how = _ENDINGS.get(status.ended or "", "")
+    if not status.winners:
+        return f"A draw{how}"
+    return f"{either(status.winners, 'and')} {'wins' if len(status.winners) == 1 else 'win'}{how}"
+
+
+def next_line(rulebook: Rulebook, status: Status) -> Line:
+    if status.ended:
+        return (Bold(f"{outcome(status)}."),)
+    if len(status.waiting_for) > 1:
+        return (Bold(f"Next: {either(status.waiting_for, 'and')}"), ", in any order")
+    (fighter,) = (fighter for fighter in status.fighters if fighter.name in status.waiting_for)
+    if not fighter.questions:
+        return (Bold(f"Next: {fighter.name}"),)
+    question, later = fighter.questions[0], len(fighter.questions) - 1
+    asked = " ".join(filter(None, (question.asker and possessive(question.asker), question.move))) or "what waits"
+    values = ", ".join(Narrator(rulebook).values(question.values))
+    details = f" ({values})" * bool(values) + f" and {later} more" * bool(later)
+    return (Bold(f"Next: {fighter.name}"), f", to answer {asked}{details}")

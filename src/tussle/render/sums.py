@@ -1,0 +1,126 @@
+"""Writes arithmetic out so that a player can follow it: `d4 (2) × level 3 + 2 Kick = 8`."""
+
+import math
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from tussle.formula.tray import Die
+from tussle.formula.values import Number, number_text
+from tussle.formula.working import Adjusted, Applied, Figure, Series, Throw, Working
+
+_SIGNS = {"-": "−", "*": "×", "/": "÷", "%": "mod", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
+_CHANGES_NOTHING = {"+": 0, "-": 0, "*": 1, "/": 1}
+# How tightly a piece holds together, which decides where brackets go.
+_CLAUSE, _SUM, _PRODUCT, _ATOM = range(4)
+
+
+class _Piece(NamedTuple):
+    text: str
+    tightness: int = _ATOM
+    settled: bool = False
+    """Its value can be read off it, with no sum to do."""
+
+    def at_least(self, tightness: int) -> str:
+        return self.text if self.tightness >= tightness else f"({self.text})"
+
+
+def number(value: Number) -> str:
+    """A fraction with no exact decimal is cut short, and marked so."""
+    text = number_text(value)
+    return f"{Decimal(math.trunc(value * 1000)).scaleb(-3)}…" if "/" in text else text
+
+
+def dice_text(dice: Iterable[Die]) -> str:
+    return ", ".join(f"d{die.sides} ({die.face})" for die in dice)
+
+
+def possessive(name: str) -> str:
+    return f"{name}'s"
+
+
+def _idle(sign: str, working: Working) -> bool:
+    """`+ 0` and `× 1` are left out, unless they come from a sheet, an effect or a die."""
+    if not isinstance(working, Figure | Series) or working.value != _CHANGES_NOTHING.get(sign):
+        return False
+    if isinstance(working, Series):
+        return all(
+            _idle("+" if sign in "+-" else "*", part) for part in (working.first, *(part for _, part in working.rest))
+        )
+    return working.role != "stat" and not (working.dice or working.changed_by)
+
+
+class Sums:
+    def __init__(self, label: Callable[[str], str] = str) -> None:
+        self._label = label
+
+    def worked_out(self, working: Working) -> str:
+        piece = self._piece(working)
+        return piece.text if piece.settled else f"{piece.text} = {number(working.value)}"
+
+    def spelt_out(self, working: Working) -> str:
+        return self._piece(working).at_least(_SUM)
+
+    def test(self, working: Working) -> str:
+        return f"{self._piece(working).text}? {'Yes' if working.value else 'No'}."
+
+    def says_more_than_its_value(self, working: Working) -> bool:
+        return self._piece(working).text != number(working.value)
+
+    def _piece(self, working: Working) -> _Piece:
+        match working:
+            case Figure():
+                return self._figure(working)
+            case Throw():
+                return _throw(working)
+            case Series():
+                return self._series(working)
+            case Adjusted():
+                return _Piece(
+                    f"{self.worked_out(working.inner)}, {working.how} to {number(working.value)}", _CLAUSE, True
+                )
+            case Applied():
+                return self._applied(working)
+
+    def _figure(self, figure: Figure) -> _Piece:
+        text = number(figure.value)
+        if figure.dice:
+            return _Piece(f"{dice_text(figure.dice)} → {text}", _CLAUSE, settled=True)
+        if figure.role == "stat":
+            text = f"{possessive(figure.owner)} " * bool(figure.owner) + f"{self._label(figure.name)} {text}"
+        elif figure.role == "bonus":
+            text = f"{text} {self._label(figure.name)}"
+        return _Piece(f"{text} ({', '.join(figure.changed_by)})" if figure.changed_by else text, settled=True)
+
+    def _series(self, series: Series) -> _Piece:
+        first, rest = series.first, [(sign, part) for sign, part in series.rest if not _idle(sign, part)]
+        if rest and rest[0][0] == "+" and _idle("+", first):
+            first, rest = rest[0][1], rest[1:]
+        piece = self._piece(first)
+        for sign, part in rest:
+            if sign == "+" and isinstance(part, Figure) and part.role != "stat" and not part.dice and part.value < 0:
+                sign, part = "-", Figure(-part.value, part.name, part.role)
+            tightness = _SUM if sign in "+-" else _PRODUCT
+            right = self._piece(part).at_least(tightness if sign == "+" else tightness + 1)
+            piece = _Piece(f"{piece.at_least(tightness)} {_SIGNS.get(sign, sign)} {right}", tightness)
+        return piece
+
+    def _applied(self, applied: Applied) -> _Piece:
+        pieces = [self._piece(argument) for argument in applied.arguments]
+        if applied.function == "-":
+            return _Piece(f"−{pieces[0].at_least(_ATOM)}")
+        if applied.function.isalpha():
+            return _Piece(f"{applied.function}({', '.join(piece.at_least(_SUM) for piece in pieces)})")
+        sign = _SIGNS.get(applied.function, applied.function)
+        return _Piece(f" {sign} ".join(piece.at_least(_SUM) for piece in pieces), _CLAUSE)
+
+
+def _throw(throw: Throw) -> _Piece:
+    if not throw.dice:
+        return _Piece("0", settled=True)
+    dropped = set(throw.dropped)
+    faces = ", ".join(f"{die.face}{' dropped' * (place in dropped)}" for place, die in enumerate(throw.dice))
+    text = f"{len(throw.dice) if len(throw.dice) > 1 else ''}d{throw.dice[0].sides} ({faces})"
+    if throw.low in (None, 1):
+        return _Piece(text, settled=len(throw.dice) == 1 and not dropped)
+    return _Piece(f"{(throw.low or 0) - 1} + {text}", _SUM)

@@ -1,0 +1,160 @@
+"""Checks all the code in a rulebook, each piece with the names that the engine gives it when it runs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from tussle.errors import Faults, KeyPath
+from tussle.formula import steps
+from tussle.formula.tree import Node
+from tussle.reading.names import suggestion
+from tussle.rulebook.check_formulas import View
+from tussle.rulebook.check_steps import WITH_ME, StepChecker
+from tussle.rulebook.code import Code, Formula, Procedure, Template
+from tussle.rulebook.model import ONE_FIGHTER_MOMENTS, SITUATION, WHOLE_FIGHT_MOMENTS, Move, Rulebook
+from tussle.rulebook.parts import parts
+from tussle.rulebook.schema import Effect, Need
+from tussle.rulebook.vocabulary import (
+    ANY,
+    ASKED,
+    CLAIMS,
+    EFFECT,
+    FIGHT_NAMES,
+    FIGHTER,
+    FIGHTERS,
+    MOVE,
+    NUMBER,
+    SHEET,
+    WORD,
+    field_shape,
+    list_of,
+)
+
+_SHEET = View({"me": SHEET, "value": ANY})
+_FIGHT = View(FIGHT_NAMES)
+_FIGHTER = _FIGHT.seeing(**WITH_ME)
+_MOVE = _FIGHTER.seeing(foe=FIGHTER, move=MOVE, asked=ASKED, claims=CLAIMS)
+_EFFECT = _FIGHTER.seeing(foe=FIGHTER, this=EFFECT)
+_MOMENT_NAMES = {"loss": {"foe": FIGHTER, "lost": NUMBER, "pool": WORD}, "effect_end": {"effect": EFFECT}}
+
+
+def _rolling(view: View) -> View:
+    return replace(view, may_roll=True)
+
+
+def all_code(rulebook: Rulebook) -> list[Code]:
+    return list(dict.fromkeys(code for _, code in parts(rulebook, Code)))
+
+
+def all_nodes(rulebook: Rulebook) -> Iterator[Node]:
+    for code in all_code(rulebook):
+        roots = (code.tree,) if isinstance(code, Formula) else code.steps if isinstance(code, Procedure) else ()
+        for root in code.blanks if isinstance(code, Template) else roots:
+            yield from root.walk()
+
+
+def _needs(checker: StepChecker, needs: list[Need], view: View) -> None:
+    for need in needs:
+        checker.formula(need.rule, view)
+        checker.template(need.message, view)
+
+
+def _move(checker: StepChecker, move: Move) -> None:
+    _needs(checker, move.needs, _MOVE)
+    for formula in (*move.costs.values(), move.uses):
+        checker.formula(formula, _MOVE, NUMBER)
+    checker.formula(move.cooldown, _rolling(_MOVE), NUMBER)
+    for claim in move.claims.values():
+        _needs(checker, claim.needs, _MOVE)
+        checker.formula(claim.worth, _MOVE.seeing(value=field_shape(claim)), NUMBER)
+    checker.procedure(move.does, _rolling(_MOVE).seeing(claimed=NUMBER))
+
+
+def _hooks(checker: StepChecker, hooks: Mapping[str, Procedure], view: View) -> None:
+    for moment, hook in hooks.items():
+        if moment in ONE_FIGHTER_MOMENTS:
+            checker.procedure(hook, _rolling(view).seeing(**WITH_ME, **_MOMENT_NAMES.get(moment, {})))
+        elif moment in WHOLE_FIGHT_MOMENTS:
+            checker.procedure(hook, _rolling(view))
+
+
+def _effect(checker: StepChecker, effect: Effect) -> None:
+    checker.formula(effect.when, _EFFECT)
+    checker.formula(effect.forbids, _EFFECT.seeing(move=MOVE))
+    checker.formula(effect.blocks, _EFFECT.seeing(effect=EFFECT))
+    for _, formula in parts([effect.changes, effect.losses, effect.gains], Formula):
+        checker.formula(formula, _EFFECT)
+    landing = _rolling(_FIGHTER.seeing(foe=FIGHTER))
+    for _, formula in parts([effect.lasts, effect.values], Formula):
+        checker.formula(formula, landing)
+    checker.procedure(effect.plays_turn, _rolling(_EFFECT))
+    _hooks(checker, effect.on, _EFFECT)
+
+
+def _sheets_and_pools(checker: StepChecker, rulebook: Rulebook) -> None:
+    for field in rulebook.sheet.values():
+        checker.formula(field.otherwise, _SHEET)
+    for check in rulebook.checks:
+        checker.formula(check.rule, _SHEET)
+        checker.template(check.message, _SHEET)
+    for pool in rulebook.pools.values():
+        checker.formula(pool.full, _rolling(_FIGHTER), NUMBER)
+        checker.formula(pool.start, _rolling(_FIGHTER), NUMBER)
+        checker.formula(pool.floor, _FIGHTER, NUMBER)
+        checker.template(pool.spent, _MOVE)
+    for formula in rulebook.values.values():
+        checker.formula(formula, _FIGHTER)
+
+
+def _fight(checker: StepChecker, rulebook: Rulebook) -> None:
+    rules = rulebook.fight
+    checker.formula(rules.order, _rolling(_FIGHT), FIGHTERS)
+    checker.formula(rules.min_words, _FIGHTER, NUMBER)
+    checker.formula(rules.tactic, _FIGHTER, list_of(MOVE))
+    checker.formula(rules.score, _rolling(_FIGHT).seeing(side=FIGHTERS), NUMBER)
+    _hooks(checker, rules.on, _FIGHT)
+
+
+def _unreached(checker: StepChecker, rulebook: Rulebook, named: set[str]) -> None:
+    """Code that nothing calls yet is checked as if every name could be seen."""
+    arguments = {name for parameters, _ in rulebook.functions.values() for name in parameters}
+    view = _rolling(View(dict.fromkeys((*SITUATION, *named, *arguments), ANY)).seeing(**_MOVE.names))
+    for code in all_code(rulebook):
+        if code in checker.visited:
+            continue
+        if isinstance(code, Formula):
+            checker.formula(code, view)
+        elif isinstance(code, Procedure):
+            checker.procedure(code, view)
+        elif isinstance(code, Template):
+            checker.template(code, view)
+
+
+def _keys(rulebook: Rulebook, named: set[str], signals: set[str]) -> Iterator[tuple[KeyPath, str, list[str]]]:
+    """Each key that must name something in the code, with what it names and all that it could name."""
+    moments = [*WHOLE_FIGHT_MOMENTS, *ONE_FIGHTER_MOMENTS, *sorted(signals)]
+    stats = [name for name, field in rulebook.sheet.items() if field.type in ("whole", "number")]
+    numbers = [*(name for name in stats if name not in rulebook.pools), *rulebook.values, *sorted(named)]
+    yield from ((("fight", "on", moment), "moment", moments) for moment in rulebook.fight.on)
+    yield from ((("labels", name), "value", [*numbers, *rulebook.sheet, *rulebook.pools]) for name in rulebook.labels)
+    for name, effect in rulebook.effects.items():
+        yield from ((("effects", name, "on", moment), "moment", moments) for moment in effect.on)
+        yield from ((("effects", name, "changes", key), "stat or value", numbers) for key in effect.changes)
+
+
+def check_code(rulebook: Rulebook, faults: Faults) -> None:
+    nodes = list(all_nodes(rulebook))
+    named = {node.name for node in nodes if isinstance(node, steps.NameValue)}
+    named |= {name for node in nodes if isinstance(node, steps.Ask) for name, _ in node.values}
+    checker = StepChecker(rulebook, nodes)
+    with faults.gather():
+        _sheets_and_pools(checker, rulebook)
+        _fight(checker, rulebook)
+        for move in rulebook.moves.values():
+            _move(checker, move)
+        for effect in rulebook.effects.values():
+            _effect(checker, effect)
+        _unreached(checker, rulebook, named)
+    faults.problems[:0] = checker.problems
+    for path, what, known in _keys(rulebook, named, {node.moment for node in nodes if isinstance(node, steps.Signal)}):
+        if path[-1] not in known:
+            faults.add(f'Unknown {what} "{path[-1]}".', suggestion(str(path[-1]), known), path)

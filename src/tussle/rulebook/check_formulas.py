@@ -1,0 +1,285 @@
+"""Checks the names in a formula against what can be seen from where it stands."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from tussle import limits
+from tussle.errors import LimitError, Problem, RuleError
+from tussle.formula import steps, tree
+from tussle.formula.build import SPECIAL_FUNCTIONS, WORDS
+from tussle.formula.evaluate import ORDERINGS
+from tussle.formula.functions import FUNCTIONS
+from tussle.formula.tree import Node
+from tussle.reading.names import suggestion
+from tussle.rulebook import vocabulary as shapes
+from tussle.rulebook.check_tables import RESERVED_NAMES
+from tussle.rulebook.code import Code, Formula, Template
+from tussle.rulebook.model import SITUATION, Rulebook
+from tussle.rulebook.tables import key_count
+from tussle.rulebook.vocabulary import ANY, EFFECT, FIGHT_NAMES, FIGHTER, ME_NAMES, MOVE, NUMBER, WORD, Shape
+
+_INHERITED = frozenset((*SITUATION, *FIGHT_NAMES, *ME_NAMES))
+_GIVE_AN_ITEM = ("first", "last", "item", "commonest")
+_GIVE_THE_LIST = ("reverse", "unique", "highest", "lowest")
+
+
+@dataclass(frozen=True)
+class View:
+    """What can be seen and done at one spot in the rules."""
+
+    names: Mapping[str, Shape]
+    may_roll: bool = False
+
+    def seeing(self, /, **names: Shape) -> Self:
+        return replace(self, names={**self.names, **names})
+
+    def inherited(self) -> Self:
+        return replace(self, names={name: shape for name, shape in self.names.items() if name in _INHERITED})
+
+
+class FormulaChecker:
+    def __init__(self, rulebook: Rulebook, nodes: Iterable[Node]) -> None:
+        self.rulebook = rulebook
+        self.problems: dict[Problem, None] = {}
+        self.visited: set[Code] = set()
+        asked = {name for node in nodes if isinstance(node, steps.Ask) for name, _ in node.values}
+        self._parts = shapes.parts_by_shape(rulebook, asked)
+        self.field_code = shapes.field_code(rulebook)
+        self.inside: list[Code] = []
+        self._results: dict[object, Any] = {}
+        self._steps_left = 4 * limits.STEPS
+
+    def report(self, node: Node, cause: str, mend: str = "") -> None:
+        self.problems[Problem(cause, mend, self.inside[-1].path, node.at)] = None
+
+    def spend(self, steps: int = 1) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0 or len(self.inside) > limits.NESTING:
+            cause = (
+                f"The rules are too tangled here: calls may nest {limits.NESTING} deep, in {4 * limits.STEPS:,} steps."
+            )
+            raise LimitError(cause, "Use fewer formulas and procedures inside each other.", self.inside[-1].path)
+
+    def unknown(self, node: Node, what: str, name: str, known: Iterable[str]) -> None:
+        # A suggestion takes far longer than a step, so it counts as many.
+        self.spend(500)
+        self.report(node, f'Unknown {what} "{name}".', suggestion(name, known))
+
+    def visit(self, code: Code, view: View, work: Callable[[], Any], caller: Node | None = None) -> Any:
+        """Check a piece of code once for each view that it is reached with."""
+        if code in self.inside:
+            if caller:
+                self.report(caller, "This leads back to itself, so it would never end.", "Break the circle.")
+            return None
+        key = (code, frozenset(view.names.items()), view.may_roll)
+        if key not in self._results:
+            self.visited.add(code)
+            self.inside.append(code)
+            self.spend()
+            self._results[key] = work()
+            self.inside.pop()
+        return self._results[key]
+
+    def formula(self, formula: Formula | None, view: View, wanted: Shape = ANY, caller: Node | None = None) -> Shape:
+        if formula is None:
+            return ANY
+        return self.visit(formula, view, lambda: self.expect(formula.tree, view, wanted), caller) or ANY
+
+    def template(self, template: Template | None, view: View) -> None:
+        if template:
+            quiet = replace(view, may_roll=False)
+            self.visit(template, quiet, lambda: [self.shape(blank, quiet) for blank in template.blanks])
+
+    def expect(self, node: Node, view: View, wanted: Shape) -> Shape:
+        found = self.shape(node, view)
+        if ANY not in (found, wanted) and found != wanted and not (shapes.is_list(found) and shapes.is_list(wanted)):
+            mend = self._with_owner(node.name, view) if isinstance(node, tree.Name) else ""
+            self.report(node, f"{_a(wanted).capitalize()} is needed here, but this is {_a(found)}.", mend)
+        return found
+
+    def may_name(self, node: Node, name: str) -> None:
+        if name in RESERVED_NAMES:
+            self.report(node, f'"{name}" already means something else.', "Choose another name.")
+
+    def loop(self, loop: tree.Loop, view: View) -> View:
+        self.may_name(loop, loop.variable)
+        inner = view.seeing(**{loop.variable: shapes.item_of(self.expect(loop.source, view, shapes.list_of(ANY)))})
+        if loop.where:
+            self.shape(loop.where, inner)
+        return inner
+
+    def shape(self, node: Node, view: View) -> Shape:
+        self.spend()
+        check: Callable[[Node, View], Shape] = getattr(self, f"_{type(node).__name__.lower()}")
+        return check(node, view)
+
+    def _with_owner(self, name: str, view: View) -> str:
+        for owner, shape in (("me", FIGHTER), ("move", MOVE), ("this", EFFECT), ("asked", "asked"), ("options",) * 2):
+            if name in self._parts[shape] and (owner in view.names or owner == "options"):
+                return f'Did you mean "{owner}.{name}"?'
+        return ""
+
+    def _constant(self, node: tree.Constant, view: View) -> Shape:
+        if not isinstance(node.value, str):
+            return NUMBER
+        return ANY if node.value in self.rulebook.symbols else WORD
+
+    def _name(self, node: tree.Name, view: View) -> Shape:
+        name, rulebook = node.name, self.rulebook
+        if name in view.names:
+            return view.names[name]
+        if name in WORDS or name == "options":
+            return ANY if name in WORDS else shapes.OPTIONS
+        if name in rulebook.functions:
+            return self._call(tree.Call(node.at, name, ()), view)
+        if name in rulebook.symbols:
+            return shapes.symbol_shape(rulebook, name)
+        if name in _INHERITED:
+            self.report(node, f'There is no "{name}" at this point in the rules.')
+        elif mend := self._with_owner(name, view):
+            self.report(node, f'Unknown name "{name}".', mend)
+        else:
+            self.unknown(node, "name", name, [*view.names, *rulebook.symbols, *rulebook.functions, *WORDS, "options"])
+        return ANY
+
+    def _attribute(self, node: tree.Attribute, view: View) -> Shape:
+        owner = self.shape(node.owner, view)
+        known = self._parts.get(owner, {})
+        if not known:
+            self.report(node, f'{_a(owner).capitalize()} has nothing called "{node.name}".')
+        elif node.name not in known:
+            self.unknown(node, "name", node.name, known)
+        elif owner in (MOVE, ANY):
+            for code in self.field_code.get(node.name, ()):
+                if isinstance(code, Formula):
+                    self.spend()
+                    self.formula(code, view.inherited().seeing(move=MOVE), caller=node if owner == MOVE else None)
+        return known.get(node.name, ANY)
+
+    def _call(self, node: tree.Call, view: View) -> Shape:
+        name, rulebook = node.name, self.rulebook
+        given = [self.shape(argument, view) for argument in node.arguments]
+        if name in rulebook.functions:
+            parameters, formula = rulebook.functions[name]
+            if self._counted(node, len(parameters)):
+                inner = view.inherited().seeing(**dict(zip(parameters, given, strict=True)))
+                return self.formula(formula, inner, caller=node)
+        elif name in rulebook.tables:
+            self._counted(node, key_count(rulebook.tables[name]))
+        elif name == "can_use" and "fighters" in view.names:
+            self._counted(node, 2)
+        elif name in FUNCTIONS:
+            return self._built_in(node, given)
+        else:
+            self.unknown(
+                node, "function", name, [*FUNCTIONS, *SPECIAL_FUNCTIONS, *rulebook.functions, *rulebook.tables]
+            )
+        return ANY
+
+    def _counted(self, node: tree.Call, wanted: int) -> bool:
+        if len(node.arguments) != wanted:
+            self.report(node, f"{node.name} takes {wanted} in its brackets, not {len(node.arguments)}.")
+        return len(node.arguments) == wanted
+
+    def _built_in(self, node: tree.Call, given: list[Shape]) -> Shape:
+        try:
+            FUNCTIONS[node.name].check_count(node.name, len(given))
+        except RuleError as error:
+            self.report(node, error.problems[0].cause, error.problems[0].mend)
+            return ANY
+        if node.name in _GIVE_AN_ITEM:
+            return shapes.item_of(given[0])
+        return given[0] if node.name in _GIVE_THE_LIST else NUMBER
+
+    def _listof(self, node: tree.ListOf, view: View) -> Shape:
+        return shapes.list_of(_common([self.shape(item, view) for item in node.items]))
+
+    def _each(self, node: tree.Each, view: View) -> Shape:
+        for loop in node.loops:
+            view = self.loop(loop, view)
+        return shapes.list_of(self.shape(node.value, view))
+
+    def _draw(self, node: tree.Draw | tree.Rank, view: View) -> Shape:
+        inner = self.loop(node.loop, view)
+        self.expect(node.by, inner, NUMBER)
+        if isinstance(node, tree.Draw):
+            self._rolls(node, view)
+        elif isinstance(node.ties, Node):
+            self.expect(node.ties, inner, NUMBER)
+        return shapes.list_of(inner.names[node.loop.variable])
+
+    _rank = _draw
+
+    def _choose(self, node: tree.Choose, view: View) -> Shape:
+        self.shape(node.condition, view)
+        return _common([self.shape(node.yes, view), self.shape(node.no, view)])
+
+    def _chain(self, node: tree.Chain, view: View) -> Shape:
+        operands = [node.first, *(operand for _, operand in node.rest)]
+        if all(sign == "+" for sign, _ in node.rest):
+            found = [self.shape(operand, view) for operand in operands]
+            if any(map(shapes.is_list, found)) or set(found) == {ANY}:
+                return _common(found)
+            operands = [operand for operand, shape in zip(operands, found, strict=True) if shape not in (NUMBER, ANY)]
+        return self._numbers(view, *operands)
+
+    def _numbers(self, view: View, *nodes: Node) -> Shape:
+        for node in nodes:
+            self.expect(node, view, NUMBER)
+        return NUMBER
+
+    def _negative(self, node: tree.Negative, view: View) -> Shape:
+        return self._numbers(view, node.operand)
+
+    def _not(self, node: tree.Not, view: View) -> Shape:
+        self.shape(node.operand, view)
+        return NUMBER
+
+    def _logic(self, node: tree.Logic, view: View) -> Shape:
+        for operand in node.operands:
+            self.shape(operand, view)
+        return NUMBER
+
+    def _compare(self, node: tree.Compare, view: View) -> Shape:
+        if node.sign in ORDERINGS:
+            return self._numbers(view, node.left, node.right)
+        self.shape(node.left, view)
+        self.expect(node.right, view, shapes.list_of(ANY) if node.sign in ("in", "not in") else ANY)
+        return NUMBER
+
+    def _on(self, node: tree.On, view: View) -> Shape:
+        self.expect(node.effect, view, EFFECT)
+        self.expect(node.bearer, view, FIGHTER)
+        return EFFECT
+
+    def _rolls(self, node: Node, view: View) -> None:
+        if not view.may_roll:
+            self.report(node, "Dice cannot be rolled here.", "Conditions, costs and changes roll none.")
+
+    def _dice(self, node: tree.Dice, view: View) -> Shape:
+        self._rolls(node, view)
+        return self._numbers(view, node.count, node.sides)
+
+    def _between(self, node: tree.Between, view: View) -> Shape:
+        self._rolls(node, view)
+        return self._numbers(view, node.low, node.high)
+
+    def _faces(self, node: tree.Faces, view: View) -> Shape:
+        return shapes.list_of(self._dice(node.dice, view))
+
+    def _pick(self, node: tree.Pick, view: View) -> Shape:
+        self._rolls(node, view)
+        return shapes.item_of(self.expect(node.choices, view, shapes.list_of(ANY)))
+
+
+def _common(found: list[Shape]) -> Shape:
+    if len(set(found)) == 1:
+        return found[0]
+    return shapes.list_of(ANY) if found and all(map(shapes.is_list, found)) else ANY
+
+
+def _a(shape: Shape) -> str:
+    if shapes.is_list(shape):
+        return "a list"
+    return f"an {shape}" if shape == EFFECT else f"a {shape}" if shape in (NUMBER, WORD, FIGHTER, MOVE) else "a group"

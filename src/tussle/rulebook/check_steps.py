@@ -1,0 +1,154 @@
+"""Checks the steps of a procedure, following it into the procedures and hooks that it sets off."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tussle.formula import steps, tree
+from tussle.formula.steps import Block, NamedValues
+from tussle.formula.tree import Node
+from tussle.rulebook.check_formulas import FormulaChecker, View
+from tussle.rulebook.code import Procedure
+from tussle.rulebook.model import ONE_FIGHTER_MOMENTS, STATES, WHOLE_FIGHT_MOMENTS
+from tussle.rulebook.vocabulary import ANY, EFFECT, FIGHTER, ME_NAMES, MOVE, NUMBER
+
+WITH_ME = {"me": FIGHTER, **ME_NAMES}
+
+
+class StepChecker(FormulaChecker):
+    """Each step's check gives the view after it, since steps name values."""
+
+    def procedure(self, procedure: Procedure | None, view: View, caller: Node | None = None) -> View:
+        if procedure is None:
+            return view
+        return self.visit(procedure, view, lambda: self._block(procedure.steps, view), caller) or view
+
+    def _block(self, block: Block, view: View) -> View:
+        for step in block:
+            self.spend()
+            check: Callable[[Any, View], View | None] = getattr(self, f"_step_{type(step).__name__.lower()}")
+            view = check(step, view) or view
+        return view
+
+    def _step_namevalue(self, step: steps.NameValue, view: View) -> View:
+        self.may_name(step, step.name)
+        shape = self.shape(step.value, view)
+        return view.seeing(**{step.name: shape if view.names.get(step.name, shape) == shape else ANY})
+
+    def _step_changepool(self, step: steps.ChangePool, view: View) -> None:
+        self.expect(step.who, view, FIGHTER)
+        self.expect(step.amount, view, NUMBER)
+        if step.pool not in self.rulebook.pools:
+            self.unknown(step, "pool", step.pool, self.rulebook.pools)
+
+    def _step_setvalue(self, step: steps.SetValue, view: View) -> None:
+        owner = self.shape(step.owner, view)
+        self.expect(step.value, view, NUMBER if owner == FIGHTER else ANY)
+        pools = [*self.rulebook.pools] if owner in (FIGHTER, ANY) else []
+        effects = self.rulebook.effects.values() if owner in (EFFECT, ANY) else ()
+        if step.name not in (settable := pools + [name for effect in effects for name in effect.values]):
+            self.unknown(step, "pool" if owner == FIGHTER else "effect value", step.name, settable)
+
+    def _step_become(self, step: steps.Become, view: View) -> None:
+        self.expect(step.who, view, FIGHTER)
+        if isinstance(step.state, tree.Name) and step.state.name not in (
+            *STATES,
+            *view.names,
+            *self.rulebook.functions,
+        ):
+            self.unknown(step.state, "state", step.state.name, STATES)
+        else:
+            self.shape(step.state, view)
+
+    def _values(self, values: NamedValues, view: View) -> None:
+        for _, value in values:
+            self.shape(value, view)
+
+    def _step_give(self, step: steps.Give, view: View) -> None:
+        self.expect(step.who, view, FIGHTER)
+        self._values(step.values, view)
+        named = step.effect.name if isinstance(step.effect, tree.Name) else None
+        if named is None or named in view.names or named in self.rulebook.functions:
+            self.expect(step.effect, view, EFFECT)
+        elif named not in self.rulebook.effects:
+            self.unknown(step.effect, "effect", named, self.rulebook.effects)
+        else:
+            for name, value in step.values:
+                if name not in self.rulebook.effects[named].values:
+                    self.report(value, f'{named} has no value called "{name}".', 'Declare it in its "values".')
+
+    def _step_endeffect(self, step: steps.EndEffect, view: View) -> None:
+        self.shape(step.effect, view)
+        name = step.effect.name if isinstance(step.effect, tree.Name) else ""
+        if name in self.rulebook.effects and name not in view.names:
+            self.report(step, f"This does not say whose {name} ends.", f'Write "end {name} on me".')
+
+    def _step_ask(self, step: steps.Ask, view: View) -> None:
+        self.expect(step.who, view, FIGHTER)
+        self._values(step.values, view)
+        if all(move.timing != "answer" for move in self.rulebook.moves.values()):
+            self.report(step, "No move can answer this.", 'Add a move with timing = "answer".')
+
+    def _step_use(self, step: steps.Use, view: View) -> None:
+        self.expect(step.move, view, MOVE)
+        if step.target:
+            self.expect(step.target, view, FIGHTER)
+        if "me" not in view.names:
+            self.report(step, 'There is no "me" here to use a move.', "Put this in a fighter's effect or move.")
+
+    def _step_do(self, step: steps.Do, view: View) -> View:
+        called, procedures = step.procedure, self.rulebook.procedures
+        if isinstance(called, tree.Name) and called.name in procedures:
+            return self.procedure(procedures[called.name], view, step)
+        fields = self.field_code.get(called.name, ()) if isinstance(called, tree.Attribute) else ()
+        if isinstance(called, tree.Name):
+            self.unknown(called, "procedure", called.name, procedures)
+        elif self.shape(called, view) != ANY or not all(isinstance(code, Procedure) for code in fields):
+            self.report(called, "This holds no steps to do.", 'Use a procedure, or a field of type "steps".')
+        after = view
+        for code in fields:
+            if isinstance(code, Procedure):
+                after = after.seeing(**self.procedure(code, view, step).names)
+        return after
+
+    def _step_signal(self, step: steps.Signal, view: View) -> None:
+        if step.moment in (*WHOLE_FIGHT_MOMENTS, *ONE_FIGHTER_MOMENTS):
+            self.report(step, f'"{step.moment}" is a moment that Tussle signals itself.', "Choose another name.")
+        if step.to:
+            self.expect(step.to, view, FIGHTER)
+        elif "me" not in view.names:
+            self.report(step, 'There is no "me" here to signal to.', f'Write "signal {step.moment} to" a fighter.')
+        heard = view.seeing(**WITH_ME, foe=FIGHTER)
+        for effect in self.rulebook.effects.values():
+            self.procedure(effect.on.get(step.moment), heard.seeing(this=EFFECT))
+        self.procedure(self.rulebook.fight.on.get(step.moment), heard)
+
+    def _step_note(self, step: steps.Note, view: View) -> None:
+        if step.name in self.rulebook.notes:
+            self.template(self.rulebook.notes[step.name].says, view)
+        else:
+            self.unknown(step, "note", step.name, self.rulebook.notes)
+
+    def _step_win(self, step: steps.Win, view: View) -> None:
+        self.expect(step.who, view, FIGHTER)
+
+    def _step_stop(self, step: steps.Step, view: View) -> None:
+        """It holds no names."""
+
+    _step_endwithoutwinner = _step_addround = _step_stop
+
+    def _step_if(self, step: steps.If, view: View) -> View:
+        after = view
+        for condition, block in step.branches:
+            if condition:
+                self.shape(condition, view)
+            after = _either(after, self._block(block, view))
+        return after
+
+    def _step_for(self, step: steps.For, view: View) -> View:
+        inside = self._block(step.body, self.loop(step.loop, view))
+        kept = {name: shape for name, shape in inside.names.items() if name != step.loop.variable}
+        return _either(view, View(kept))
+
+
+def _either(one: View, other: View) -> View:
+    return one.seeing(**{n: shape if one.names.get(n, shape) == shape else ANY for n, shape in other.names.items()})

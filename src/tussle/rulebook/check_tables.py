@@ -1,0 +1,105 @@
+"""Checks that what a rulebook's tables declare fits together. The code in them is checked in check_code.py."""
+
+from collections.abc import Iterable, Iterator
+
+from tussle.errors import Faults, InputError, KeyPath, under
+from tussle.formula.build import SPECIAL_FUNCTIONS, WORDS
+from tussle.formula.functions import FUNCTIONS
+from tussle.reading.names import clean, fold, suggestion
+from tussle.rulebook.fields import read_value
+from tussle.rulebook.model import BUILT_IN_MOVES, SITUATION, Rulebook
+from tussle.rulebook.parts import parts
+from tussle.rulebook.schema import Field, MoveEntry, RulebookFile, SheetField
+from tussle.rulebook.sheets import OWN_KEYS
+from tussle.rulebook.tables import check_table
+from tussle.rulebook.vocabulary import EFFECT_PARTS, FIGHT_NAMES, FIGHTER_PARTS, ME_NAMES, MOVE_PARTS
+
+RESERVED_NAMES = frozenset((*SITUATION, *FIGHT_NAMES, *ME_NAMES, *WORDS, "options", "moves", "d"))
+_BUILT_IN_FUNCTIONS = (*FUNCTIONS, *SPECIAL_FUNCTIONS, "can_use")
+
+
+def _known(names: Iterable[str], known: Iterable[str], what: str, path: KeyPath, faults: Faults) -> None:
+    for name in names:
+        if name not in known:
+            faults.add(f'Unknown {what} "{name}".', suggestion(name, known), (*path, name))
+
+
+def _spelt_in_formulas(rulebook: Rulebook, file: RulebookFile) -> Iterator[tuple[KeyPath, Iterable[str], set[str]]]:
+    """Each table whose keys formulas spell out, with the names that it may not use."""
+    of_fighters = {*FIGHTER_PARTS, *OWN_KEYS}
+    yield ("sheet",), file.sheet, of_fighters
+    yield ("pools",), file.pools, of_fighters
+    yield ("values",), file.values, of_fighters | {*file.sheet, *file.pools}
+    yield ("options",), file.options, set()
+    yield ("procedures",), file.procedures, set()
+    yield ("notes",), file.notes, set()
+    yield ("lists",), file.lists, {*RESERVED_NAMES, "effects", "text", "whole", "number"}
+    yield ("tables",), file.tables, {*RESERVED_NAMES, *_BUILT_IN_FUNCTIONS, *rulebook.functions}
+    yield ("formulas",), rulebook.functions, {*RESERVED_NAMES, *_BUILT_IN_FUNCTIONS, *file.lists}
+    for name, effect in file.effects.items():
+        yield ("effects", name, "values"), effect.values, set(EFFECT_PARTS)
+    for section, entries in (("kinds", file.kinds), ("moves", file.moves)):
+        for name, entry in entries.items():
+            yield (section, name, "fields"), entry.fields, {*MOVE_PARTS, *MoveEntry.model_fields}
+            yield (section, name, "claims"), entry.claims, set()
+
+
+def _check_names(rulebook: Rulebook, file: RulebookFile, faults: Faults) -> None:
+    for path, names, taken in _spelt_in_formulas(rulebook, file):
+        for name in names:
+            if not name.isidentifier():
+                faults.add(f'"{name}" cannot be used in formulas.', "Use letters, digits and _ only.", (*path, name))
+            elif name in taken:
+                faults.add(f'"{name}" already means something else.', "Choose another name.", (*path, name))
+    for section, taken_names in (("moves", BUILT_IN_MOVES), ("effects", ()), ("sheet", ())):
+        seen = {fold(name): name for name in taken_names}
+        for name, entry in getattr(file, section).items():
+            with faults.gather(section, name):
+                if clean(name) != name:
+                    raise InputError("This name has stray spaces or hidden characters.", f'Write "{clean(name)}".')
+                for spelling in (name, *getattr(entry, "also", ())):
+                    if seen.setdefault(fold(spelling), name) != name or name in taken_names:
+                        raise InputError(f'"{spelling}" is already taken.', "Choose another name.")
+
+
+def _check_field(rulebook: Rulebook, field: Field, of_a_move: bool) -> None:
+    if field.type in ("formula", "steps"):
+        if not of_a_move:
+            raise InputError(f'Only the fields of moves can be of type "{field.type}".', path=("type",))
+        return
+    sources = [*rulebook.lists, "moves", "effects", *(["text", "whole", "number"] if field.type == "list" else [])]
+    if len(field.of) == 1 and field.of[0] not in sources:
+        raise InputError(f'Unknown list "{field.of[0]}".', suggestion(field.of[0], sources), ("of",))
+    if field.type == "choice" and not field.of:
+        raise InputError("A choice needs something to choose from.", 'Add of = ["this", "that"].')
+    if field.only and not rulebook.choices(field):
+        raise InputError(f'Nothing has the kind or tag "{field.only}".', "Check its spelling.", ("only",))
+    if field.min is not None and field.max is not None and field.min > field.max:
+        raise InputError("min is above max, so no value fits.", "Swap them.", ("min",))
+    if isinstance(field, SheetField) and field.always_on and field.of != ["effects"]:
+        raise InputError("Only effects can be always on.", 'Add of = "effects".', ("always_on",))
+    if field.default is not None:
+        with under("default"):
+            read_value(rulebook, field, field.default)
+
+
+def check_tables(rulebook: Rulebook, file: RulebookFile, faults: Faults) -> None:
+    _check_names(rulebook, file, faults)
+    for path, field in parts(file, Field):
+        with faults.gather(*path):
+            _check_field(rulebook, field, of_a_move=len(path) > 2 and path[2] == "fields")
+    for name, table in file.tables.items():
+        with faults.gather("tables", name):
+            check_table(table)
+    for position, check in enumerate(file.checks):
+        _known(check.fields, file.sheet, "sheet field", ("checks", position, "fields"), faults)
+    for section, entries in (("kinds", file.kinds), ("moves", file.moves)):
+        for name, entry in entries.items():
+            _known(entry.costs, file.pools, "pool", (section, name, "costs"), faults)
+    for name, effect in file.effects.items():
+        _known(effect.losses, file.pools, "pool", ("effects", name, "losses"), faults)
+        _known(effect.gains, file.pools, "pool", ("effects", name, "gains"), faults)
+        if len(effect.lasts.model_fields_set) > 1:
+            faults.add("An effect has one duration.", "Keep one of these.", ("effects", name, "lasts"))
+    if file.fight.most_fighters is not None and file.fight.most_fighters < 2:
+        faults.add("A fight needs at least 2 fighters.", path=("fight", "most_fighters"))

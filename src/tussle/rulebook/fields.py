@@ -1,0 +1,135 @@
+"""Reads typed values as people write them. Sheets, options, move fields and claims all come through here."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+
+from immutabledict import immutabledict
+
+from tussle import limits
+from tussle.errors import Faults, InputError, LimitError
+from tussle.formula.values import Number, Value, describe, exact, number_text
+from tussle.reading.names import clean, find, fold
+from tussle.rulebook.model import Rulebook, spellings
+from tussle.rulebook.schema import Field
+
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_NUMBER = re.compile(r"([-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40}))(?:\s*/\s*([1-9][0-9]{0,39}))?")
+
+
+def _shown(written: object) -> str:
+    if isinstance(written, list | tuple | Mapping):
+        return "A table" if isinstance(written, Mapping) else "A list"
+    return f'"{written[:60]}"' if isinstance(written, str) else str(written).lower()[:60]
+
+
+def read_number(written: object, *, whole: bool = False) -> Number:
+    number = None
+    if isinstance(written, float):
+        number = exact(Decimal(repr(written)))
+    elif isinstance(written, int | Decimal | Fraction) and not isinstance(written, bool):
+        number = exact(written)
+    elif isinstance(written, str) and (parts := _NUMBER.fullmatch(written.strip().replace("−", "-"))):
+        number = exact(Fraction(Decimal(parts[1])) / int(parts[2] or 1))
+    if number is None or (whole and not isinstance(number, int)):
+        raise InputError(
+            f"{_shown(written)} is not a {'whole ' if whole else ''}number.", "Write it in digits, like 8."
+        )
+    return number
+
+
+def _bounded(field: Field, number: Number) -> Number:
+    if field.min is not None and number < field.min:
+        raise InputError(f"{number_text(number)} is too low.", f"The least is {number_text(field.min)}.")
+    if field.max is not None and number > field.max:
+        raise InputError(f"{number_text(number)} is too high.", f"The most is {number_text(field.max)}.")
+    return number
+
+
+def _flag(written: object) -> bool:
+    if isinstance(written, bool):
+        return written
+    if isinstance(written, str) and fold(written) in _FLAGS:
+        return _FLAGS[fold(written)]
+    raise InputError(f"{_shown(written)} is neither true nor false.", "Write true or false.")
+
+
+def _text(written: object) -> str:
+    if not isinstance(written, str):
+        raise InputError(f"{_shown(written)} is not text.", "Write a word or name in quotes.")
+    return clean(written) if written.strip() else ""
+
+
+def _single(rulebook: Rulebook, field: Field, type_: str, written: object) -> Value:
+    if (choices := rulebook.choices(field)) is not None:
+        known = {choice: choice for choice in choices}
+        if field.of == ["moves"]:
+            known = spellings((name, rulebook.moves[name]) for name in choices)
+        found = find(_text(written), known, "move" if field.of == ["moves"] else "choice")
+        return choices[choices.index(found)]
+    if type_ in ("whole", "number"):
+        return _bounded(field, read_number(written, whole=type_ == "whole"))
+    return _flag(written) if type_ == "flag" else _text(written)
+
+
+def _list(rulebook: Rulebook, field: Field, written: object) -> tuple[Value, ...]:
+    if isinstance(written, str):
+        written = [item for item in re.split("[,;]", written) if item.strip()]
+    if not isinstance(written, list | tuple):
+        raise InputError(f"{_shown(written)} is not a list.", 'Write it like ["one", "two"].')
+    if len(written) > limits.LIST_ITEMS:
+        raise LimitError(f"The list is too long: the limit is {limits.LIST_ITEMS:,} items.")
+    faults, items = Faults(), []
+    for position, item in enumerate(written):
+        with faults.gather(position):
+            items.append(_single(rulebook, field, field.of[0] if field.of else "text", item))
+    faults.raise_any()
+    return tuple(item for item in items if item != "")
+
+
+def read_value(rulebook: Rulebook, field: Field, written: object) -> Value:
+    if field.type == "list":
+        return _list(rulebook, field, written)
+    return _single(rulebook, field, field.type, written)
+
+
+def read_fields(
+    rulebook: Rulebook, fields: Mapping[str, Field], given: Mapping[str, object], what: str, faults: Faults
+) -> dict[str, Value]:
+    """The value of every field, in declared order. A field at fault is left out, and added to `faults`."""
+    known, values, seen = spellings(fields.items()), {}, set()
+    for key, written in given.items():
+        with faults.gather(key):
+            name = find(key, known, what)
+            if name in seen:
+                raise InputError(f'"{name}" is given twice.', "Keep one.")
+            if written is not None and (written != "" or fields[name].type == "text"):
+                seen.add(name)
+                values[name] = read_value(rulebook, fields[name], written)
+    for name, field in fields.items():
+        if name in seen:
+            continue
+        if field.default is not None:
+            values[name] = read_value(rulebook, field, field.default)
+        elif field.may_be_left_out:
+            values[name] = () if field.type == "list" else None
+        else:
+            faults.add(f'"{name}" is missing.', "Add it.", (name,))
+    return {name: values[name] for name in fields if name in values}
+
+
+def read_options(rulebook: Rulebook, given: Mapping[str, object]) -> immutabledict[str, Value]:
+    faults = Faults()
+    options = read_fields(rulebook, rulebook.options, given, "option", faults)
+    faults.raise_any()
+    return immutabledict(options)
+
+
+def as_written(value: Value) -> object:
+    """The value for a JSON file, in a form that `read_value` reads back exactly."""
+    if isinstance(value, tuple):
+        return [as_written(item) for item in value]
+    if isinstance(value, Fraction | str):
+        return describe(value)
+    return value

@@ -1,0 +1,124 @@
+"""Turns a rulebook file into a checked `Rulebook`, or lists what is wrong with it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tussle import limits
+from tussle.errors import Faults, InputError, LimitError
+from tussle.formula import tree
+from tussle.formula.parse import Phrases
+from tussle.formula.values import Value
+from tussle.reading.documents import Document
+from tussle.rulebook.check_code import all_nodes, check_code
+from tussle.rulebook.check_tables import RESERVED_NAMES, check_tables
+from tussle.rulebook.code import Code
+from tussle.rulebook.forms import fill_in
+from tussle.rulebook.model import BUILT_IN_MOVES, STATES, EffectName, Move, NamedFormula, Rulebook
+from tussle.rulebook.moves import fill_fields, lineage, merge
+from tussle.rulebook.parts import parts
+from tussle.rulebook.schema import FORMAT, Field, RulebookFile
+
+_SIGNATURE = re.compile(r"\s*(\w+)\s*(?:\(([\w\s,]*)\)\s*)?")
+
+
+def _declared_names(data: dict[str, object]) -> Iterator[str]:
+    """Read from the raw tables, because formulas need them before they can be parsed."""
+    for path, text in parts(data, str):
+        if path[0] == "lists" or {"of", "tags"}.intersection(path[-2:]):
+            yield text
+    for section in ("moves", "effects", "kinds"):
+        if isinstance(entries := data.get(section), dict):
+            yield from entries
+
+
+def _functions(file: RulebookFile, faults: Faults) -> dict[str, NamedFormula]:
+    functions: dict[str, NamedFormula] = {}
+    for signature, formula in file.formulas.items():
+        found = _SIGNATURE.fullmatch(" ".join(signature.split()))
+        parameters = tuple((found[2] or "").replace(",", " ").split()) if found else ()
+        path = ("formulas", signature)
+        if not found or len(set(parameters)) < len(parameters):
+            faults.add("This is not a formula's name.", 'Write it like bonus or "bonus(rank, level)".', path)
+        elif taken := RESERVED_NAMES.intersection(parameters) or {found[1]}.intersection(functions):
+            faults.add(f'"{min(taken)}" already means something else.', "Choose another name.", path)
+        else:
+            functions[found[1]] = NamedFormula(parameters, formula)
+    return functions
+
+
+def _symbols(file: RulebookFile, moves: dict[str, Move]) -> dict[str, Value]:
+    words = [*STATES, *BUILT_IN_MOVES, *file.pools, *file.kinds]
+    words += [item for items in file.lists.values() for item in items]
+    words += [choice for _, field in parts(file, Field) if len(field.of) > 1 for choice in field.of]
+    words += [tag for entries in (file.kinds, moves, file.effects) for entry in entries.values() for tag in entry.tags]
+    symbols: dict[str, Value] = {word: word for word in words}
+    symbols |= {name: EffectName(name) for name in file.effects}
+    symbols |= {name: move.name for name, move in moves.items()}
+    symbols |= {name: tuple(symbols[item] for item in items) for name, items in file.lists.items()}
+    return symbols | {"moves": tuple(move.name for move in moves.values())}
+
+
+def _check_format(data: dict[str, object]) -> None:
+    written = data.get("format")
+    if written is None and "fighters" in data:
+        raise InputError("This is a fight script, not a rulebook.", "Referee it with tussle play.")
+    if isinstance(written, int) and written != FORMAT:
+        mend = "Update Tussle." if written > FORMAT else f"Write format = {FORMAT}."
+        raise InputError(
+            f"This rulebook has format {written}, and this Tussle reads format {FORMAT}.", mend, ("format",)
+        )
+
+
+def _merged_moves(file: RulebookFile) -> dict[str, Move]:
+    faults, moves = Faults(), {}
+    for name, kind in file.kinds.items():
+        with faults.gather("kinds", name):
+            lineage(file, kind)
+    faults.raise_any()
+    for name in file.moves:
+        with faults.gather("moves", name):
+            moves[name] = merge(file, name)
+    faults.raise_any()
+    return moves
+
+
+def _build(document: Document) -> Rulebook:
+    _check_format(document.data)
+    phrases = Phrases(_declared_names(document.data))
+    file = fill_in(RulebookFile, document.data, phrases)
+    for path, code in parts(file, Code):
+        code.path = path
+    faults, moves = Faults(), _merged_moves(file)
+    # The order of effects and moves is part of the rules, so keys are not sorted.
+    canonical = json.dumps(document.data, separators=(",", ":"), default=str)
+    sections: dict[str, Any] = dict(file) | {"moves": moves}
+    rulebook = Rulebook.model_construct(
+        **sections,
+        functions=_functions(file, faults),
+        symbols=_symbols(file, moves),
+        effect_places={name: place for place, name in enumerate(file.effects)},
+        reads_round=False,
+        digest=hashlib.sha256(canonical.encode()).hexdigest(),
+        document=document,
+    )
+    check_tables(rulebook, file, faults)
+    faults.raise_any()
+    for name, move in moves.items():
+        fill_fields(rulebook, move, file.moves[name], phrases, faults)
+    check_code(rulebook, faults)
+    faults.raise_any()
+    reads_round = any(isinstance(node, tree.Name) and node.name == "round" for node in all_nodes(rulebook))
+    return rulebook.model_copy(update={"reads_round": reads_round})
+
+
+def read_rulebook(document: Document) -> Rulebook:
+    with document.placing():
+        if len(document.text) > limits.RULEBOOK_BYTES:
+            raise LimitError(f"The rulebook is too large: the limit is {limits.RULEBOOK_BYTES:,} bytes.")
+        try:
+            return _build(document)
+        except RecursionError:
+            raise LimitError("The rules nest too deeply.", "Use fewer formulas inside each other.") from None

@@ -1,0 +1,94 @@
+"""A loaded rulebook, and the names and words that all rulebooks share."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, get_args
+
+from tussle.formula.values import Value
+from tussle.reading.documents import Document
+from tussle.rulebook.code import Formula
+from tussle.rulebook.schema import Field, Kind, Sections
+
+State = Literal["standing", "out", "dead", "yielded"]
+STATES: tuple[State, ...] = get_args(State)
+
+PASS, YIELD, DRAW = "Pass", "Yield", "Draw"
+BUILT_IN_MOVES = {
+    PASS: "Give up this turn's move.",
+    YIELD: "Leave the fight.",
+    DRAW: "Offer a draw, or agree to one.",
+}
+
+WHOLE_FIGHT_MOMENTS = ("start", "round_start", "round_end", "limit", "end")
+ONE_FIGHTER_MOMENTS = ("enter", "turn_start", "turn_end", "loss", "effect_end", "yield")
+
+SITUATION = ("me", "foe", "move", "this", "effect", "asked", "claims", "claimed", "lost", "pool", "side", "value")
+"""The names that depend on where a formula stands. Named formulas inherit them."""
+
+
+class MoveName(str):
+    """A move as formulas see it: equal to its name, and with fields to read."""
+
+    __slots__ = ()
+
+
+class EffectName(str):
+    """An effect as formulas see it, whether or not anyone bears it."""
+
+
+class Move(Kind):
+    """A move with all that it takes from its kinds."""
+
+    name: MoveName
+    also: list[str]
+    kinds: tuple[str, ...]
+    values: dict[str, Value]
+
+
+class NamedFormula(NamedTuple):
+    parameters: tuple[str, ...]
+    formula: Formula
+
+
+class Rulebook(Sections):
+    """A game's rules, loaded and checked. Two are equal when they say the same, whatever their comments."""
+
+    moves: dict[str, Move]
+    functions: dict[str, NamedFormula]
+    symbols: dict[str, Value]
+    """The declared names that formulas may use without quotes."""
+    effect_places: dict[str, int]
+    reads_round: bool
+    digest: str
+    document: Document
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rulebook) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"<Rulebook {self.name!r}>"
+
+    def label(self, name: str) -> str:
+        """What players read for a stat, pool, option or value."""
+        entries = (section.get(name) for section in (self.pools, self.sheet, self.options))
+        labels = (self.labels.get(name), *(entry.label for entry in entries if entry))
+        return next(filter(None, labels), name.replace("_", " "))
+
+    def choices(self, field: Field) -> tuple[str, ...] | None:
+        """What a choice, or each item of a list, may be. None where it is free."""
+        only = field.only
+        if field.type not in ("choice", "list") or field.of in ([], ["text"], ["whole"], ["number"]):
+            return None
+        if field.of == ["moves"]:
+            return tuple(move.name for move in self.moves.values() if not only or only in (*move.kinds, *move.tags))
+        if field.of == ["effects"]:
+            return tuple(EffectName(name) for name, effect in self.effects.items() if not only or only in effect.tags)
+        return tuple(self.lists.get(field.of[0], field.of) if len(field.of) == 1 else field.of)
+
+
+def spellings(entries: Iterable[tuple[str, Field | Move]]) -> dict[str, str]:
+    """Each name and alias, with the name that it stands for."""
+    listed = list(entries)
+    return {alias: name for name, entry in listed for alias in entry.also} | {name: name for name, _ in listed}

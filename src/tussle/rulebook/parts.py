@@ -1,0 +1,19 @@
+"""Walks over everything in a rulebook, with the place of each part."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from tussle.errors import KeyPath
+from tussle.rulebook.forms import Form
+
+_Part = TypeVar("_Part")
+
+
+def parts(whole: object, kind: type[_Part], path: KeyPath = ()) -> Iterator[tuple[KeyPath, _Part]]:
+    if isinstance(whole, kind):
+        yield path, whole
+    if isinstance(whole, Form):
+        whole = {key: getattr(whole, key) for key in type(whole).model_fields if key in whole.model_fields_set}
+    if isinstance(whole, dict | list):
+        for key, part in whole.items() if isinstance(whole, dict) else enumerate(whole):
+            yield from parts(part, kind, (*path, key))

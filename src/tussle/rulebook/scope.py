@@ -1,0 +1,137 @@
+"""What formulas see of a rulebook: its options, names, formulas, tables and moves."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+from tussle.errors import DiceError, LimitError, RuleError, TussleError
+from tussle.formula.evaluate import evaluate
+from tussle.formula.explain import explain, number_working
+from tussle.formula.scope import Scope
+from tussle.formula.tray import Tray
+from tussle.formula.values import Value, describe, is_number
+from tussle.formula.working import Figure, Worked, Working
+from tussle.rulebook.code import Code, Formula, Template
+from tussle.rulebook.model import SITUATION, EffectName, MoveName, Rulebook
+from tussle.rulebook.tables import look_up
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    """Values under one name, such as `options` or `asked`."""
+
+    name: str
+    values: Mapping[str, Value]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RuleScope(Scope):
+    def __init__(self, rulebook: Rulebook, options: Mapping[str, Value], tray: Tray) -> None:
+        super().__init__(tray)
+        self.rulebook = rulebook
+        self._options = Bundle("options", options)
+
+    def within(self, code: Code, work: Callable[[], _Result]) -> _Result:
+        """Do the work, and place anything that goes wrong at this code in the rulebook file."""
+        try:
+            try:
+                return work()
+            except RecursionError:
+                raise LimitError("The rules nest too deeply here.", "Look for a rule that depends on itself.") from None
+        except TussleError as error:
+            if not isinstance(error, DiceError):
+                locate = self.rulebook.document.locate
+                error.problems = [p if p.file else locate(replace(p, path=code.path)) for p in error.problems]
+            raise
+
+    def value(self, formula: Formula) -> Value:
+        return self.within(formula, lambda: evaluate(formula.tree, self))
+
+    def typed(self, formula: Formula, as_type: Callable[[Value], _Result]) -> _Result:
+        return self.within(formula, lambda: as_type(evaluate(formula.tree, self)))
+
+    def worked(self, formula: Formula) -> Worked:
+        return self.within(formula, lambda: explain(formula.tree, self))
+
+    def working(self, formula: Formula) -> Working:
+        return self.within(formula, lambda: number_working(explain(formula.tree, self)))
+
+    def blanks(self, template: Template) -> tuple[str, ...]:
+        return self.within(template, lambda: tuple(describe(evaluate(blank, self)) for blank in template.blanks))
+
+    def text(self, template: Template) -> str:
+        return template.fill(self.blanks(template))
+
+    def situation(self, /, **names: Value) -> Self:
+        """This scope without the values that steps have named."""
+        return self.only({name: self.names[name] for name in SITUATION if name in self.names} | names)
+
+    def read_global(self, name: str) -> Value:
+        if name == "options":
+            return self._options
+        if name in self.rulebook.functions:
+            return self.call(name, ())
+        if name in self.rulebook.symbols:
+            return self.rulebook.symbols[name]
+        raise RuleError(f'"{name}" has no value here.', "Give it one on every path that leads here.")
+
+    def attribute(self, owner: Value, name: str) -> Value:
+        if isinstance(owner, Bundle):
+            return owner.values.get(name)
+        if isinstance(owner, MoveName):
+            move = self.rulebook.moves[owner]
+            built_in: dict[str, Value] = {"name": owner, "kind": move.kind, "tags": tuple(move.tags)}
+            value = built_in.get(name, move.values.get(name))
+            return self.situation(move=owner).value(value) if isinstance(value, Formula) else value
+        if isinstance(owner, EffectName) and name in ("name", "tags"):
+            return tuple(self.rulebook.effects[owner].tags) if name == "tags" else EffectName(owner)
+        return super().attribute(owner, name)
+
+    def _inside(self, name: str, arguments: Sequence[Value]) -> Self:
+        return self.situation(**dict(zip(self.rulebook.functions[name].parameters, arguments, strict=True)))
+
+    def call(self, name: str, arguments: Sequence[Value]) -> Value:
+        if name in self.rulebook.functions:
+            return self._inside(name, arguments).value(self.rulebook.functions[name].formula)
+        if name in self.rulebook.tables:
+            return look_up(name, self.rulebook.tables[name], arguments)
+        return super().call(name, arguments)
+
+    def has(self, owner: Value, what: Value) -> bool:
+        if isinstance(owner, MoveName):
+            return what in self.rulebook.moves[owner].tags
+        if isinstance(owner, EffectName):
+            return what == owner or what in self.rulebook.effects[owner].tags
+        return super().has(owner, what)
+
+    def explain_read(self, name: str) -> Worked:
+        if name in self.rulebook.functions and name not in self.names:
+            return self.explain_call(name, ())
+        return super().explain_read(name)
+
+    def explain_attribute(self, owner: Value, name: str) -> Worked:
+        if isinstance(owner, MoveName) and isinstance(field := self.rulebook.moves[owner].values.get(name), Formula):
+            value, working = self.situation(move=owner).worked(field)
+            return _figure(value, owner) if working and working == Figure(working.value) else Worked(value, working)
+        value = self.attribute(owner, name)
+        if isinstance(owner, MoveName):
+            return _figure(value, owner)
+        return _figure(value, name if isinstance(owner, Bundle) else "", stat=owner is not self._options)
+
+    def explain_call(self, name: str, arguments: Sequence[Worked]) -> Worked:
+        if name not in self.rulebook.functions:
+            return super().explain_call(name, arguments)
+        parameters, formula = self.rulebook.functions[name]
+        inside = self._inside(name, [argument.value for argument in arguments])
+        inside.workings = {p: a.working for p, a in zip(parameters, arguments, strict=True) if a.working}
+        return inside.worked(formula)
+
+
+def _figure(value: Value, name: str, *, stat: bool = False) -> Worked:
+    if not is_number(value):
+        return Worked(value, None)
+    return Worked(value, Figure(value, str(name), "stat" if stat else "bonus") if name else Figure(value))
