@@ -1,5 +1,8 @@
 """Tussle, a referee for play-by-post roleplay fights. The names listed here are its whole public API."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from tussle.errors import (
     AmbiguousNameError,
     DieNeededError,
@@ -9,12 +12,14 @@ from tussle.errors import (
     RuleError,
     TussleError,
 )
-from tussle.fight.actions import Action
-from tussle.fight.choices import choices
-from tussle.fight.play import play, start
-from tussle.fight.script import referee
-from tussle.fight.status import result
-from tussle.games import load_rulebook
+
+if TYPE_CHECKING:
+    from tussle.fight.actions import Action
+    from tussle.fight.choices import choices
+    from tussle.fight.play import play, start
+    from tussle.fight.script import referee
+    from tussle.fight.status import result
+    from tussle.games import load_rulebook
 
 __all__ = [
     "Action",
@@ -32,3 +37,20 @@ __all__ = [
     "result",
     "start",
 ]
+
+_HOMES = {
+    "Action": "fight.actions",
+    "choices": "fight.choices",
+    "load_rulebook": "games",
+    "play": "fight.play",
+    "referee": "fight.script",
+    "result": "fight.status",
+    "start": "fight.play",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Loads the engine on first use, so that commands which do not need it start sooner."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tussle' has no attribute {name!r}")
+    return getattr(import_module(f"tussle.{_HOMES[name]}"), name)

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import Annotated
 
 import typer
 
@@ -26,10 +25,6 @@ class Format(StrEnum):
         if self is Format.TEXT:
             return TERMINAL if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else TEXT
         return BBCODE if self is Format.BBCODE else MARKDOWN
-
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-InFormat = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write it for pasting.")]
 
 
 def print_json(data: object) -> None:

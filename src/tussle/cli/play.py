@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -11,12 +10,9 @@ from tussle.cli.output import (
     DONE,
     FAILED,
     REFUSED,
-    AsJson,
     Format,
-    InFormat,
     complain,
     print_json,
-    refusing,
     report_refusal,
 )
 from tussle.cli.saving import record_paths, save_record
@@ -31,12 +27,12 @@ _NO_END = "The tactics lead to no end, so the fight is left open."
 
 
 @dataclass(frozen=True)
-class _Run:
+class Playing:
     format_: Format
     finish: bool
     as_json: bool
 
-    def play(self, script: Path, save_as: Path | None) -> int:
+    def _play(self, script: Path, save_as: Path | None) -> int:
         document = Document.read(script, limits.SCRIPT_BYTES)
         with document.placing():
             record = play_script(document.data, script.parent, finish=self.finish)
@@ -54,26 +50,15 @@ class _Run:
             complain(failures)
         return FAILED if failures else DONE
 
-
-def play(
-    scripts: Annotated[list[Path], typer.Argument(metavar="SCRIPT...", readable=False, help="TOML or JSON files.")],
-    format_: InFormat = Format.TEXT,
-    finish: Annotated[bool, typer.Option("--finish", help="Play on to the end with the fighters' tactics.")] = False,
-    save: Annotated[
-        Path | None, typer.Option(help="Write the record to this file, or for several scripts into this folder.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Referee fight scripts, and print each turn ready to paste."""
-    with refusing(as_json):
-        records = record_paths(scripts, save)
-    run, worst = _Run(format_, finish, as_json), DONE
-    for position, (script, save_as) in enumerate(zip(scripts, records, strict=True)):
-        if position and not as_json:
-            typer.echo()
-        try:
-            worst = max(worst, run.play(script, save_as))
-        except TussleError as error:
-            report_refusal(error, as_json)
-            worst = REFUSED
-    raise typer.Exit(worst)
+    def play_all(self, scripts: list[Path], save: Path | None) -> int:
+        """A refused script does not stop the others. Gives the worst exit status."""
+        worst = DONE
+        for position, (script, save_as) in enumerate(zip(scripts, record_paths(scripts, save), strict=True)):
+            if position and not self.as_json:
+                typer.echo()
+            try:
+                worst = max(worst, self._play(script, save_as))
+            except TussleError as error:
+                report_refusal(error, self.as_json)
+                worst = REFUSED
+        return worst

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tussle.errors import DiceError, DieNeededError
+from tussle.errors import DiceError, DieNeededError, InputError, under
+from tussle.formula.numbers import read_number
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,13 @@ class GivenDice:
         if rolled < len(self.faces):
             cause = f"Too many dice: {len(self.faces)} given and {rolled} rolled, so die {rolled + 1} is left over."
             raise DiceError(cause, "Remove what is left over.")
+
+
+def read_faces(written: object) -> list[int]:
+    if not isinstance(written, list):
+        raise InputError("Dice are a list of faces.", "Write them like [3, 5].")
+    faces = []
+    for position, face in enumerate(written):
+        with under(position):
+            faces.append(face if type(face) is int else int(read_number(face, whole=True)))
+    return faces

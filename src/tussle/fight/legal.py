@@ -5,21 +5,13 @@ from collections.abc import Iterable, Mapping
 from tussle.fight.scope import FightScope
 from tussle.fight.state import Fight
 from tussle.formula.values import Number, Value, as_number, as_whole, number_text
+from tussle.reading.phrasing import counted, either
 from tussle.rulebook.model import DRAW, PASS, Move
 from tussle.rulebook.schema import Need
 from tussle.rulebook.scope import Bundle
 
 _GONE = {"out": "is out of the fight", "dead": "is dead", "yielded": "has yielded"}
 NO_CLAIMS: Mapping[str, Value] = {}
-
-
-def either(names: Iterable[str], word: str = "or") -> str:
-    *others, last = names
-    return f"{', '.join(others)} {word} {last}" if others else last
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def absence(fight: Fight, who: int) -> str | None:

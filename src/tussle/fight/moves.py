@@ -13,6 +13,7 @@ from tussle.fight.scope import FightScope
 from tussle.fight.state import Fight
 from tussle.fight.turns import close_turn
 from tussle.formula.values import Value
+from tussle.reading.phrasing import counted, either
 from tussle.reading.words import count_words
 from tussle.rulebook.fields import as_written, read_fields
 from tussle.rulebook.model import BUILT_IN_MOVES, DRAW, PASS, YIELD, Move
@@ -27,7 +28,7 @@ def _refuse(refusal: str | None, *path: str) -> None:
 def _target(fight: Fight, who: int, move: Move, typed: str | None) -> int | None:
     allowed = legal.targets_of(fight, who, move)
     names = [fight.fighters[other].name for other in allowed if other is not None]
-    mend = f"Choose {legal.either(names)}." if names else "There is nobody to aim it at."
+    mend = f"Choose {either(names)}." if names else "There is nobody to aim it at."
     if typed is None:
         usual = legal.usual_target(fight, who, move)
         if len(usual) != 1:
@@ -57,7 +58,7 @@ def _write(scope: FightScope, who: int, action: Action, ends_turn: bool) -> int 
     if words is not None and who in scope.scene.fight.acting:
         total = scope.scene[who].words + words
         if ends_turn and total < (fewest := legal.fewest_words(scope, who)):
-            cause = f"This turn has {legal.counted(total, 'word')}, and needs at least {fewest}."
+            cause = f"This turn has {counted(total, 'word')}, and needs at least {fewest}."
             raise IllegalActionError(cause, f"Write {fewest - total} more.", ("text",))
         scope.scene.update_fighter(who, words=total)
     return words

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from tussle import limits
-from tussle.dice.given import GivenDice
+from tussle.dice.given import GivenDice, read_faces
 from tussle.dice.keyed import seeded_dice
 from tussle.errors import DiceError, InputError, LimitError, Problem, TussleError, under
 from tussle.fight.play import Played, open_fight, play_action, set_up
@@ -21,7 +21,6 @@ from tussle.fight.written import read_action
 from tussle.formula.tray import DiceSource
 from tussle.games import load_rulebook
 from tussle.reading.documents import Document
-from tussle.rulebook.fields import read_number
 from tussle.rulebook.forms import Form, fill_in
 
 
@@ -36,16 +35,6 @@ class _ScriptForm(Form):
     fighters: list[Any]
     actions: list[Any] = []
     expect: dict[str, Any] = {}
-
-
-def read_faces(written: object) -> list[int]:
-    if not isinstance(written, list):
-        raise InputError("Dice are a list of faces.", "Write them like [3, 5].")
-    faces = []
-    for position, face in enumerate(written):
-        with under(position):
-            faces.append(face if type(face) is int else int(read_number(face, whole=True)))
-    return faces
 
 
 def _any_order(written: object) -> bool | list[str]:

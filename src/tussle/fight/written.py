@@ -6,8 +6,9 @@ from pydantic import BeforeValidator
 
 from tussle.errors import InputError, under
 from tussle.fight.actions import Action, Adjust, AnyAction, End, Join
+from tussle.formula.numbers import read_number
 from tussle.reading.names import find
-from tussle.rulebook.fields import as_written, read_number
+from tussle.rulebook.fields import as_written
 from tussle.rulebook.forms import Form, fill_in
 
 Name = Annotated[str, BeforeValidator(lambda written: str(written) if type(written) is int else written)]

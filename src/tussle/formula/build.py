@@ -8,6 +8,7 @@ from lark import Token, Transformer, v_args
 
 from tussle.errors import InputError, Problem
 from tussle.formula import steps, tree
+from tussle.formula.functions import FUNCTIONS
 from tussle.formula.steps import NamedValues, Step
 from tussle.formula.tree import Name, Node
 from tussle.formula.values import Value, as_whole, exact
@@ -77,20 +78,26 @@ class FormulaBuilder(Transformer[Token, Any]):
         return tree.ListOf(items[0].at if items else self._start, items or ())
 
     def call(self, name: Name, arguments: tuple[Node, ...] | None) -> Node:
-        match name.name, arguments or ():
+        # Spreadsheet users write FLOOR and MAX.
+        called = name.name.lower() if name.name.lower() in (*FUNCTIONS, *SPECIAL_FUNCTIONS) else name.name
+        match called, arguments or ():
+            case "if", (condition, yes, no):
+                return self.choose(condition, yes, no)
             case "faces", (tree.Dice() as dice,):
                 return tree.Faces(name.at, dice)
             case "between", (low, high):
                 return tree.Between(name.at, low, high)
             case "pick", (choices,):
                 return tree.Pick(name.at, choices)
+            case "if", _:
+                raise fault(name.at, "if takes a condition and two values.", "Write it like if(d6 > 3, 10, 0).")
             case "faces", _:
                 raise fault(name.at, "faces takes one roll.", "Write it like faces(3d6).")
             case "between", _:
                 raise fault(name.at, "between takes two numbers.", "Write it like between(4, 6).")
             case "pick", _:
                 raise fault(name.at, "pick takes one list.", "Write it like pick(opponents).")
-        return tree.Call(name.at, name.name, arguments or ())
+        return tree.Call(name.at, called, arguments or ())
 
     def choose(self, condition: Node, yes: Node, no: Node) -> Node:
         return tree.Choose(condition.at, condition, yes, no)

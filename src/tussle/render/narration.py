@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tussle.fight import events
 from tussle.fight.events import EffectStatus, Event
-from tussle.fight.legal import counted
+from tussle.reading.phrasing import counted
 from tussle.render.markup import Bold, Line
 from tussle.render.sums import Sums, dice_text, number
 from tussle.rulebook.model import DRAW, PASS, YIELD, Rulebook

@@ -9,5 +9,5 @@ from tussle.render.sums import Sums, number
 def roll_block(roll: Roll) -> list[Line]:
     return [
         (Bold(f"{BLOCK_OPENS} · {roll.formula.strip()}"),),
-        (f"{BLOCK_CLOSES} {Sums().spelt_out(roll.working)} = ", Bold(number(roll.total))),
+        (f"{BLOCK_CLOSES} {Sums().leading_to_value(roll.working)}", Bold(number(roll.total))),
     ]

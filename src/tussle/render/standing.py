@@ -4,7 +4,7 @@ import math
 from unicodedata import combining, east_asian_width
 
 from tussle.fight.events import FighterStatus, PoolStatus, Status
-from tussle.fight.legal import counted, either
+from tussle.reading.phrasing import counted, either
 from tussle.render.markup import Bold, Line
 from tussle.render.narration import Narrator, time_left
 from tussle.render.sums import number, possessive

@@ -58,8 +58,10 @@ class Sums:
         piece = self._piece(working)
         return piece.text if piece.settled else f"{piece.text} = {number(working.value)}"
 
-    def spelt_out(self, working: Working) -> str:
-        return self._piece(working).at_least(_SUM)
+    def leading_to_value(self, working: Working) -> str:
+        """All but the value itself, for a caller that makes the value stand out."""
+        text, value = self.worked_out(working), number(working.value)
+        return text.removesuffix(value) if text.endswith(f" {value}") else f"{text} = "
 
     def test(self, working: Working) -> str:
         return f"{self._piece(working).text}? {'Yes' if working.value else 'No'}."

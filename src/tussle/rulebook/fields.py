@@ -2,41 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
 from fractions import Fraction
 
 from immutabledict import immutabledict
 
 from tussle import limits
 from tussle.errors import Faults, InputError, LimitError
-from tussle.formula.values import Number, Value, describe, exact, number_text
+from tussle.formula.numbers import read_number, shown
+from tussle.formula.values import Number, Value, describe, number_text
 from tussle.reading.names import clean, find, fold
 from tussle.rulebook.model import Rulebook, spellings
 from tussle.rulebook.schema import Field
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
-_NUMBER = re.compile(r"([-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40}))(?:\s*/\s*([1-9][0-9]{0,39}))?")
-
-
-def _shown(written: object) -> str:
-    if isinstance(written, list | tuple | Mapping):
-        return "A table" if isinstance(written, Mapping) else "A list"
-    return f'"{written[:60]}"' if isinstance(written, str) else str(written).lower()[:60]
-
-
-def read_number(written: object, *, whole: bool = False) -> Number:
-    number = None
-    if isinstance(written, float):
-        number = exact(Decimal(repr(written)))
-    elif isinstance(written, int | Decimal | Fraction) and not isinstance(written, bool):
-        number = exact(written)
-    elif isinstance(written, str) and (parts := _NUMBER.fullmatch(written.strip().replace("−", "-"))):
-        number = exact(Fraction(Decimal(parts[1])) / int(parts[2] or 1))
-    if number is None or (whole and not isinstance(number, int)):
-        raise InputError(
-            f"{_shown(written)} is not a {'whole ' if whole else ''}number.", "Write it in digits, like 8."
-        )
-    return number
 
 
 def _bounded(field: Field, number: Number) -> Number:
@@ -52,12 +30,12 @@ def _flag(written: object) -> bool:
         return written
     if isinstance(written, str) and fold(written) in _FLAGS:
         return _FLAGS[fold(written)]
-    raise InputError(f"{_shown(written)} is neither true nor false.", "Write true or false.")
+    raise InputError(f"{shown(written)} is neither true nor false.", "Write true or false.")
 
 
 def _text(written: object) -> str:
     if not isinstance(written, str):
-        raise InputError(f"{_shown(written)} is not text.", "Write a word or name in quotes.")
+        raise InputError(f"{shown(written)} is not text.", "Write a word or name in quotes.")
     return clean(written) if written.strip() else ""
 
 
@@ -77,7 +55,7 @@ def _list(rulebook: Rulebook, field: Field, written: object) -> tuple[Value, ...
     if isinstance(written, str):
         written = [item for item in re.split("[,;]", written) if item.strip()]
     if not isinstance(written, list | tuple):
-        raise InputError(f"{_shown(written)} is not a list.", 'Write it like ["one", "two"].')
+        raise InputError(f"{shown(written)} is not a list.", 'Write it like ["one", "two"].')
     if len(written) > limits.LIST_ITEMS:
         raise LimitError(f"The list is too long: the limit is {limits.LIST_ITEMS:,} items.")
     faults, items = Faults(), []

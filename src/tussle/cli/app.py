@@ -1,0 +1,93 @@
+"""The `tussle` command and its arguments. Each subcommand loads only what it needs, to start quickly."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tussle.cli.output import Format, refusing
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+InFormat = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write it for pasting.")]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"tussle {version('tussle')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _tussle(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A referee for play-by-post roleplay fights."""
+
+
+@app.command()
+def play(
+    scripts: Annotated[list[Path], typer.Argument(metavar="SCRIPT...", readable=False, help="TOML or JSON files.")],
+    format_: InFormat = Format.TEXT,
+    finish: Annotated[bool, typer.Option("--finish", help="Play on to the end with the fighters' tactics.")] = False,
+    save: Annotated[
+        Path | None, typer.Option(help="Write the record to this file, or for several scripts into this folder.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Referee fight scripts, and print each turn ready to paste."""
+    from tussle.cli.play import Playing
+
+    with refusing(as_json):
+        raise typer.Exit(Playing(format_, finish, as_json).play_all(scripts, save))
+
+
+# A formula may start with a minus sign.
+@app.command(context_settings={"ignore_unknown_options": True})
+def roll(
+    formula: Annotated[list[str], typer.Argument(metavar="FORMULA", help="Such as 2d6+3, 4d6kh3 or d%.")],
+    dice: Annotated[str | None, typer.Option(metavar="3,5", help="Use these faces, left to right.")] = None,
+    seed: Annotated[str | None, typer.Option(help="Draw the faces from this seed, the same every time.")] = None,
+    format_: InFormat = Format.TEXT,
+    as_json: AsJson = False,
+) -> None:
+    """Roll a formula and show its arithmetic."""
+    from tussle.cli.roll import print_roll
+
+    with refusing(as_json):
+        print_roll(" ".join(formula), dice, seed, format_, as_json)
+
+
+@app.command()
+def words(
+    file: Annotated[Path, typer.Argument(readable=False, help="A text file, or - for what is piped in.")],
+    as_json: AsJson = False,
+) -> None:
+    """Count the words of a post, without markup, quotes, addresses, notes and result blocks."""
+    from tussle.cli.words import print_words
+
+    with refusing(as_json):
+        print_words(file, as_json)
+
+
+@app.command()
+def check(
+    rulebook: Annotated[str, typer.Argument(help="A bundled name, or the path of a .toml file.")],
+    as_json: AsJson = False,
+) -> None:
+    """Check a rulebook, and list its problems with line and column."""
+    from tussle.cli.check import check_rulebook
+
+    with refusing(as_json):
+        raise typer.Exit(check_rulebook(rulebook, as_json))
