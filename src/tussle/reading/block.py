@@ -12,6 +12,10 @@ _OPENING = re.compile(rf"{_MARKDOWN}(?:{_SIGN}|:crossed_swords:)[\ufe0e\ufe0f]?{
 _CLOSING = re.compile(_MARKDOWN + BLOCK_CLOSES)
 
 
+def closes_block(line: str) -> bool:
+    return bool(_CLOSING.match(line))
+
+
 def without_blocks(text: str) -> str:
     """The text, whose tags are already gone, with its result blocks taken out."""
     lines = text.split("\n")

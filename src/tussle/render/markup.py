@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from tussle.reading.block import closes_block
+
 _BREAK = "\u200b"  # a zero-width space, which readers do not see and parsers do
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_END = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _MENTION = re.compile(r"@(?=\S)")
 _TAG_START = re.compile(r"\[|<(?=[A-Za-z/!?])")
 _MARKDOWN_SIGN = re.compile(r"[\\`*_~|\[\]<>#&^]")
@@ -31,8 +34,11 @@ class Markup:
     """Its type has a fixed width, so columns and health bars line up."""
 
     def _piece(self, piece: str) -> str:
-        text = self.escape(_CONTROL.sub("", piece).replace("\n", " "))
-        return self.bold.format(text) if isinstance(piece, Bold) and text else text
+        text = self.escape(_CONTROL.sub("", _LINE_END.sub(" ", piece)))
+        if isinstance(piece, Bold) and (words := text.strip()):
+            # Markdown's bold cannot start or end with a space.
+            return text.replace(words, self.bold.format(words), 1)
+        return text
 
     def line(self, line: Line) -> str:
         return self.guard_line_start("".join(map(self._piece, line)))
@@ -41,8 +47,16 @@ class Markup:
         return self.line_end.join(map(self.line, lines))
 
     def prose(self, text: str) -> str:
-        paragraphs = re.split(r"\n\s*\n", "\n".join(text.strip().splitlines()))
+        paragraphs = re.split(r"\n\s*\n", _CONTROL.sub("", _LINE_END.sub("\n", text)).strip())
         return "\n\n".join(self.lines((line.strip(),) for line in part.split("\n")) for part in paragraphs)
+
+
+def inside_block(line: Line) -> Line:
+    """A name may start with the sign that closes a block. An unseen character keeps its line from doing so."""
+    if not closes_block("".join(line)):
+        return line
+    first = next(place for place, piece in enumerate(line) if piece.strip())
+    return (*line[:first], type(line[first])(f"\u200c{line[first]}"), *line[first + 1 :])
 
 
 def _unmention(text: str) -> str:

@@ -1,13 +1,15 @@
 """Tells events as lines of a post."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 from tussle.fight import events
 from tussle.fight.events import EffectStatus, Event
-from tussle.reading.phrasing import counted
-from tussle.render.markup import Bold, Line
-from tussle.render.sums import Sums, dice_text, number
+from tussle.formula.working import bounded
+from tussle.reading.phrasing import counted, either
+from tussle.render.markup import Bold, Line, inside_block
+from tussle.render.sums import Sums, dice_text, number, possessive
 from tussle.rulebook.model import DRAW, PASS, YIELD, Rulebook
 
 WIDTH = 78
@@ -53,9 +55,18 @@ class Narrator:
         return [f"{self.label(name)} {value}" for name, value in values]
 
     def remarks(self, told: Iterable[Event]) -> Iterator[Remark]:
-        for event in told:
-            if remark := self._heading(event) or self._detail(event):
-                yield remark
+        ended: list[str] = []
+        for event, following in pairwise(chain(told, [None])):
+            match event, following:
+                case events.EffectEnded(who, effect), events.EffectEnded(same) if same == who:
+                    ended.append(effect)
+                case events.EffectEnded(who, effect), _:
+                    yield Remark((f"{either([*ended, effect], 'and')} end{'s' * (not ended)} for {who}.",), "tail")
+                    ended = []
+                case events.HookRan(who, effect), events.PoolChanged(same) if same == who:
+                    yield Remark((f"{effect}:",))
+                case _ if event and (remark := self._heading(event) or self._detail(event)):
+                    yield remark
 
     def _heading(self, event: Event) -> Remark | None:
         line: Line = ()
@@ -82,9 +93,10 @@ class Narrator:
         move = self._rulebook.moves[event.move]
         labels = {name: claim.label or self.label(name) for name, claim in move.claims.items()}
         claims = "; ".join(f"{labels[name]}: {value}" if value else labels[name] for name, value in event.claims)
-        answers = move.timing == "answer"
-        target = f" on {event.target}" if event.target and not answers else ""
-        verb = " answers with " if answers else " uses "
+        if move.timing == "answer":
+            verb, target = f" answers {event.target} with " if event.target else " answers with ", ""
+        else:
+            verb, target = " uses ", f" on {event.target}" if event.target else ""
         return (Bold(event.who), verb, Bold(event.move), target, f" ({claims})" if claims else "")
 
     def _detail(self, event: Event) -> Remark | None:
@@ -101,8 +113,8 @@ class Narrator:
             case events.Rolled(dice, name, chose):
                 text = f"{capital(self.label(name))}: {dice_text(dice)} → {chose or 'none'}"
                 return Remark((text if name else f"Rolled {dice_text(dice)}",), "tail")
-            case events.PoolChanged():
-                return Remark(self._pool(event), "tail")
+            case events.PoolChanged(how=how):
+                return Remark(self._pool(event), "rider" if how == "pays" else "tail")
             case events.Noted(note, blanks, _, for_staff):
                 return Remark(
                     (Bold(self._rulebook.notes[note].says.fill(blanks).strip()), " (for staff)" * for_staff), "tail"
@@ -116,30 +128,39 @@ class Narrator:
     def _effect(self, event: Event) -> Remark | None:
         match event:
             case events.EffectGiven(who, effect):
-                own = self._last_move is not None and self._last_move.who == who and effect.unit == "turns"
-                lasts = time_left(effect, more=own)
-                return Remark((f"{who} gets ", Bold(effect.name), f" for {lasts}." if lasts else "."), "tail")
+                return self._effect_given(who, effect)
             case events.EffectBlocked(who, effect, by) if by == effect:
                 return Remark((f"{who} already has {effect}.",), "tail")
             case events.EffectBlocked(who, effect, by):
                 return Remark((f"{effect} does not land on {who}{f' ({by})' if by else ''}.",), "tail")
-            case events.EffectEnded(who, effect):
-                return Remark((f"{effect} ends for {who}.",), "tail")
         return None
 
+    def _effect_given(self, who: str, effect: EffectStatus) -> Remark:
+        own = self._last_move is not None and self._last_move.who == who
+        lasts = time_left(effect, more=own and effect.unit == "turns")
+        if lasts and self._last_move == events.Moved(who, effect.name):
+            return Remark((f"{effect.name} lasts {lasts}.",), "rider")
+        # An effect's name may be a noun or an adjective, so no verb goes before it.
+        return Remark((f"Effect on {who}: ", Bold(effect.name), f" for {lasts}." if lasts else "."), "tail")
+
     def _pool(self, event: events.PoolChanged) -> Line:
-        pool, working = self.label(event.pool), event.working
-        change = f" ({number(event.before)} → {number(event.after)})"
+        pool, working, before, after = self.label(event.pool), event.working, event.before, event.after
         if event.how == "pays":
-            return (f"Costs {number(working.value)} {pool}{change}",)
-        how, amount = event.how, working.value
-        if how == "set":
-            how, amount = (
-                "gains" if event.after >= event.before else "loses",
-                max(event.after - event.before, event.before - event.after),
-            )
+            return (f"Costs {number(working.value)} {pool} ({number(before)} → {number(after)})",)
+        if event.how == "set":
+            working = bounded(working, least=after, most=after)
         sum_ = f": {self._sums.worked_out(working)}" if self._sums.says_more_than_its_value(working) else ""
-        return (Bold(f"{event.who} {how} {number(amount) if amount else 'no'} {pool}"), change * bool(amount), sum_)
+        if event.how == "set":
+            way = f"stays at {number(after)}" if after == before else f"goes from {number(before)} to {number(after)}"
+            return (Bold(f"{possessive(event.who)} {pool} {way}"), sum_)
+        # The pool may have had less room, or less left, than the sum asked for.
+        amount = max(after - before, before - after)
+        notes = [f"{number(before)} → {number(after)}"] if amount else []
+        if amount < working.value:
+            notes.append("full" if event.how == "gains" else "no lower" if after else "none left")
+        how = event.how if not amount else "gains" if after > before else "loses"
+        told = f"{event.who} {how} {number(amount) if amount else 'no'} {pool}"
+        return (Bold(told), f" ({', '.join(notes)})" if notes else "", sum_)
 
 
 def _length(line: Line) -> int:
@@ -156,4 +177,4 @@ def lay_out(remarks: Iterable[Remark], indent: str) -> list[Line]:
         else:
             lines.append(remark.line if remark.role == "heading" else (indent, *remark.line))
         before = remark
-    return lines
+    return list(map(inside_block, lines))

@@ -1,11 +1,11 @@
 """Tells how a fight stands: health, effects with their turns left, and who is next."""
 
 import math
-from unicodedata import combining, east_asian_width
+from unicodedata import category, east_asian_width
 
 from tussle.fight.events import FighterStatus, PoolStatus, Status
 from tussle.reading.phrasing import counted, either
-from tussle.render.markup import Bold, Line
+from tussle.render.markup import Bold, Line, inside_block
 from tussle.render.narration import Narrator, time_left
 from tussle.render.sums import number, possessive
 from tussle.rulebook.model import Rulebook
@@ -27,7 +27,8 @@ def _bar(pool: PoolStatus) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+    drawn = (letter for letter in text if category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(2 if east_asian_width(letter) in ("W", "F") else 1 for letter in drawn)
 
 
 def conditions(narrator: Narrator, fighter: FighterStatus) -> list[str]:
@@ -37,7 +38,7 @@ def conditions(narrator: Narrator, fighter: FighterStatus) -> list[str]:
         lasts = time_left(effect)
         notes = [*narrator.values(effect.values), *([f"{lasts} left" if effect.left else lasts] if lasts else [])]
         told.append(f"{effect.name} ({', '.join(notes)})" if notes else effect.name)
-    return [*told, *(f"{move} rests {counted(turns, 'turn')}" for move, turns in fighter.cooldowns)]
+    return [*told, *(f"{move} on cooldown ({counted(turns, 'turn')} left)" for move, turns in fighter.cooldowns)]
 
 
 def fighter_lines(rulebook: Rulebook, status: Status, bars: bool) -> list[Line]:
@@ -51,7 +52,7 @@ def fighter_lines(rulebook: Rulebook, status: Status, bars: bool) -> list[Line]:
         ]
         gap = " " * (2 + widest - _width(fighter.name)) if bars else ": "
         lines.append((Bold(fighter.name), gap, " · ".join([*pools, *conditions(narrator, fighter)]) or "standing"))
-    return lines
+    return list(map(inside_block, lines))
 
 
 def outcome(status: Status) -> str:
@@ -63,16 +64,18 @@ def outcome(status: Status) -> str:
     return f"{either(status.winners, 'and')} {'wins' if len(status.winners) == 1 else 'win'}{how}"
 
 
-def next_line(rulebook: Rulebook, status: Status) -> Line:
-    if status.ended:
-        return (Bold(f"{outcome(status)}."),)
-    if len(status.waiting_for) > 1:
-        return (Bold(f"Next: {either(status.waiting_for, 'and')}"), ", in any order")
-    (fighter,) = (fighter for fighter in status.fighters if fighter.name in status.waiting_for)
-    if not fighter.questions:
-        return (Bold(f"Next: {fighter.name}"),)
+def _to_answer(rulebook: Rulebook, fighter: FighterStatus) -> str:
     question, later = fighter.questions[0], len(fighter.questions) - 1
     asked = " ".join(filter(None, (question.asker and possessive(question.asker), question.move))) or "what waits"
     values = ", ".join(Narrator(rulebook).values(question.values))
-    details = f" ({values})" * bool(values) + f" and {later} more" * bool(later)
-    return (Bold(f"Next: {fighter.name}"), f", to answer {asked}{details}")
+    return f"to answer {asked}" + f" ({values})" * bool(values) + f" and {later} more" * bool(later)
+
+
+def next_line(rulebook: Rulebook, status: Status) -> Line:
+    if status.ended:
+        return (Bold(f"{outcome(status)}."),)
+    who = Bold(f"Next: {either(status.waiting_for, 'and')}")
+    asked = [fighter for fighter in status.fighters if fighter.name in status.waiting_for and fighter.questions]
+    if len(status.waiting_for) > 1:
+        return (who, ", in any order", *(f" · {fighter.name} is {_to_answer(rulebook, fighter)}" for fighter in asked))
+    return (who, *(f", {_to_answer(rulebook, fighter)}" for fighter in asked))

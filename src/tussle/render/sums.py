@@ -1,8 +1,8 @@
 """Writes arithmetic out so that a player can follow it: `d4 (2) × level 3 + 2 Kick = 8`."""
 
-import math
 from collections.abc import Callable, Iterable
-from decimal import Decimal
+from dataclasses import replace
+from decimal import ROUND_DOWN, Context
 from typing import NamedTuple
 
 from tussle.formula.tray import Die
@@ -24,11 +24,19 @@ class _Piece(NamedTuple):
     def at_least(self, tightness: int) -> str:
         return self.text if self.tightness >= tightness else f"({self.text})"
 
+    def after_a_sign(self, tightness: int) -> str:
+        return f"({self.text})" if self.text.startswith(("-", "−")) else self.at_least(tightness)
+
 
 def number(value: Number) -> str:
     """A fraction with no exact decimal is cut short, and marked so."""
     text = number_text(value)
-    return f"{Decimal(math.trunc(value * 1000)).scaleb(-3)}…" if "/" in text else text
+    if "/" not in text:
+        return text
+    # Three places, or for a small number its first three digits that are not 0.
+    whole = abs(value.numerator) // value.denominator
+    digits = 3 + (len(str(whole)) if whole else 0)
+    return f"{Context(digits, ROUND_DOWN).divide(value.numerator, value.denominator):f}…"
 
 
 def dice_text(dice: Iterable[Die]) -> str:
@@ -56,12 +64,12 @@ class Sums:
 
     def worked_out(self, working: Working) -> str:
         piece = self._piece(working)
-        return piece.text if piece.settled else f"{piece.text} = {number(working.value)}"
+        return piece.text if piece.settled else f"{piece.at_least(_SUM)} = {number(working.value)}"
 
     def leading_to_value(self, working: Working) -> str:
         """All but the value itself, for a caller that makes the value stand out."""
         text, value = self.worked_out(working), number(working.value)
-        return text.removesuffix(value) if text.endswith(f" {value}") else f"{text} = "
+        return text.removesuffix(value) if f" {text}".endswith(f" {value}") else f"{text} = "
 
     def test(self, working: Working) -> str:
         return f"{self._piece(working).text}? {'Yes' if working.value else 'No'}."
@@ -78,11 +86,14 @@ class Sums:
             case Series():
                 return self._series(working)
             case Adjusted():
-                return _Piece(
-                    f"{self.worked_out(working.inner)}, {working.how} to {number(working.value)}", _CLAUSE, True
-                )
+                return self._adjusted(working)
             case Applied():
                 return self._applied(working)
+
+    def _adjusted(self, adjusted: Adjusted) -> _Piece:
+        way = (" up" if adjusted.value > adjusted.inner.value else " down") * (adjusted.how == "rounded")
+        text = f"{self.worked_out(adjusted.inner)}, {adjusted.how}{way} to {number(adjusted.value)}"
+        return _Piece(text, _CLAUSE, settled=True)
 
     def _figure(self, figure: Figure) -> _Piece:
         text = number(figure.value)
@@ -101,17 +112,17 @@ class Sums:
         piece = self._piece(first)
         for sign, part in rest:
             if sign == "+" and isinstance(part, Figure) and part.role != "stat" and not part.dice and part.value < 0:
-                sign, part = "-", Figure(-part.value, part.name, part.role)
+                sign, part = "-", replace(part, value=-part.value)
             tightness = _SUM if sign in "+-" else _PRODUCT
-            right = self._piece(part).at_least(tightness if sign == "+" else tightness + 1)
+            right = self._piece(part).after_a_sign(tightness if sign == "+" else tightness + 1)
             piece = _Piece(f"{piece.at_least(tightness)} {_SIGNS.get(sign, sign)} {right}", tightness)
         return piece
 
     def _applied(self, applied: Applied) -> _Piece:
         pieces = [self._piece(argument) for argument in applied.arguments]
         if applied.function == "-":
-            return _Piece(f"−{pieces[0].at_least(_ATOM)}")
-        if applied.function.isalpha():
+            return _Piece(f"−{pieces[0].after_a_sign(_ATOM)}")
+        if applied.function.isidentifier():
             return _Piece(f"{applied.function}({', '.join(piece.at_least(_SUM) for piece in pieces)})")
         sign = _SIGNS.get(applied.function, applied.function)
         return _Piece(f" {sign} ".join(piece.at_least(_SUM) for piece in pieces), _CLAUSE)
