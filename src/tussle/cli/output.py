@@ -13,6 +13,7 @@ from tussle.errors import Problem, TussleError
 from tussle.render.markup import BBCODE, MARKDOWN, TERMINAL, TEXT, Markup
 
 DONE, FAILED, REFUSED = 0, 1, 2
+_ENDS = 500
 
 
 class Format(StrEnum):
@@ -31,8 +32,13 @@ def print_json(data: object) -> None:
     typer.echo(json.dumps(data))
 
 
+def _shortened(message: str) -> str:
+    """A message repeats what was typed, which may be a whole file."""
+    return message if len(message) <= 2 * _ENDS else f"{message[:_ENDS]} … {message[-_ENDS:]}"
+
+
 def complain(problems: list[Problem]) -> None:
-    typer.echo(TEXT.lines((str(problem),) for problem in problems), err=True)
+    typer.echo(TEXT.lines((_shortened(str(problem)),) for problem in problems), err=True)
 
 
 def problem_data(problem: Problem) -> dict[str, object]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import typer
 
-from tussle import limits
 from tussle.cli.output import (
     DONE,
     FAILED,
@@ -18,9 +17,8 @@ from tussle.cli.output import (
 from tussle.cli.saving import record_paths, save_record
 from tussle.errors import Problem, TussleError
 from tussle.fight.expect import unmet
-from tussle.fight.script import play_script
+from tussle.fight.script import play_script, read_script
 from tussle.fight.status import result
-from tussle.reading.documents import Document
 from tussle.render.posts import posts
 
 _NO_END = "The tactics lead to no end, so the fight is left open."
@@ -33,7 +31,7 @@ class Playing:
     as_json: bool
 
     def _play(self, script: Path, save_as: Path | None) -> int:
-        document = Document.read(script, limits.SCRIPT_BYTES)
+        document = read_script(script)
         with document.placing():
             record = play_script(document.data, script.parent, finish=self.finish)
             outcome = result(record.fight)

@@ -16,7 +16,8 @@ from tussle.render.rolls import roll_block
 
 def _source(faces: str | None, seed: str | None) -> DiceSource:
     if faces is None:
-        return random_dice() if seed is None else seeded_dice(seed)
+        # Bytes of an argument that are not text could not be made into a key.
+        return random_dice() if seed is None else seeded_dice(seed.encode(errors="replace").decode())
     with under("--dice"):
         return GivenDice(read_faces(faces.strip("[] ").replace(",", " ").split()))
 

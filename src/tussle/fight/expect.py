@@ -4,19 +4,24 @@ import json
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from tussle.errors import KeyPath, Problem, under
+from tussle.errors import KeyPath, Problem, TussleError, under
+from tussle.formula.numbers import read_number
+from tussle.formula.values import plain
 from tussle.reading.names import find, fold
 
 
 def _same(expected: object, found: object) -> bool:
     if isinstance(expected, list) and isinstance(found, list):
         return len(expected) == len(found) and all(map(_same, expected, found))
+    if type(found) in (int, float):
+        try:
+            return plain(read_number(expected)) == found
+        except TussleError:
+            return isinstance(expected, Decimal) and float(expected) == found
     if isinstance(expected, str):
         # TOML has no null, so "" stands for it.
         return fold(expected) == fold(found) if isinstance(found, str) else (expected, found) == ("", None)
-    if isinstance(expected, bool) != isinstance(found, bool):
-        return False
-    return (float(expected) if isinstance(expected, Decimal) else expected) == found
+    return expected is found
 
 
 def _shown(value: object) -> str:

@@ -18,6 +18,7 @@ from tussle.fight.record import Entry, Record
 from tussle.fight.state import Fight
 from tussle.fight.tactics import tactic_action
 from tussle.fight.written import read_action
+from tussle.formula.numbers import read_number
 from tussle.formula.tray import DiceSource
 from tussle.games import load_rulebook
 from tussle.reading.documents import Document
@@ -27,14 +28,19 @@ from tussle.rulebook.forms import Form, fill_in
 class _ScriptForm(Form):
     rulebook: str
     options: dict[str, Any] = {}
-    rounds: int | None = None
-    turns: int | None = None
+    rounds: Any = None
+    turns: Any = None
     any_order: Any = False
     seed: Annotated[str | None, BeforeValidator(lambda seed: seed if seed is None else str(seed))] = None
     dice: Any = None
     fighters: list[Any]
     actions: list[Any] = []
     expect: dict[str, Any] = {}
+
+
+def _count(key: str, written: object) -> int | None:
+    with under(key):
+        return None if written is None else int(read_number(written, whole=True))
 
 
 def _any_order(written: object) -> bool | list[str]:
@@ -66,6 +72,9 @@ class _Referee:
         if written is None:
             return seeded_dice(self._seed, len(self.entries))
         with under("dice"):
+            # Each die takes a step, so a longer list could never be used up.
+            if isinstance(written, list) and len(written) > limits.STEPS:
+                raise LimitError(f"There are too many faces: the limit is {limits.STEPS:,} steps.", "Give fewer.")
             return GivenDice(read_faces(written))
 
     def log(self, played: Played, written_dice: object = None) -> Fight:
@@ -84,18 +93,25 @@ class _Referee:
         return last_new
 
 
+def read_script(path: Path) -> Document:
+    return Document.read(path, limits.SCRIPT_BYTES, {"actions": limits.ACTIONS, "fighters": limits.FIGHTERS})
+
+
 def play_script(data: Mapping[str, Any], folder: Path, *, finish: bool = False) -> Record:
     if "rulebook" not in data and "moves" in data:
         raise InputError("This is a rulebook, not a fight script.", "Check it with tussle check.")
     if "entries" in data:
         raise InputError("This is a record, not a fight script.")
-    script = fill_in(_ScriptForm, dict(data))
+    script = fill_in(_ScriptForm, {key: value for key, value in data.items() if value is not None})
     if len(script.actions) > limits.ACTIONS:
-        raise LimitError(f"There are too many actions: the limit is {limits.ACTIONS:,}.", path=("actions",))
+        raise LimitError(f"There are too many actions: the limit is {limits.ACTIONS:,}.", "Use fewer.", ("actions",))
     with under("rulebook"):
+        if not script.rulebook.strip():
+            raise InputError("No rulebook is named.", "Give a bundled name, or the path of a .toml file.")
         rulebook = load_rulebook(script.rulebook, folder)
     any_order, referee = _any_order(script.any_order), _Referee(script.seed)
-    setup, sheets = set_up(rulebook, script.fighters, script.options, script.rounds, script.turns, any_order)
+    rounds, turns = _count("rounds", script.rounds), _count("turns", script.turns)
+    setup, sheets = set_up(rulebook, script.fighters, script.options, rounds, turns, any_order)
     with _at():
         fight = referee.log(open_fight(setup, sheets, referee.dice(script.dice)), script.dice)
     for position, written in enumerate(script.actions):
@@ -112,6 +128,6 @@ def referee(script: Mapping[str, Any] | str | Path, *, finish: bool = False) -> 
     """Play a script, given as a file's path or as data. With `finish`, play on to the end with tactics."""
     if isinstance(script, Mapping):
         return play_script(script, Path(), finish=finish)
-    document = Document.read(Path(script), limits.SCRIPT_BYTES)
+    document = read_script(Path(script))
     with document.placing():
         return play_script(document.data, Path(script).parent, finish=finish)

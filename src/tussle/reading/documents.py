@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -12,13 +12,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from tussle.errors import InputError, Problem, TussleError
+from tussle import limits
+from tussle.errors import InputError, KeyPath, Problem, TussleError, in_file
 from tussle.reading import excesses, syntax
 from tussle.reading.files import plain_lines, read_text
 from tussle.reading.positions import Positions
 from tussle.reading.retyping import retype
 
 _OPENS_WITH_BRACE = re.compile(r"\s*+\{")
+_FENCE = re.compile(r"\s*+(```\w*+) *+\n")
+_QUICK_TO_PARSE = 200_000
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,18 @@ class Document:
     data: dict[str, Any] = field(repr=False)
 
     @classmethod
-    def read(cls, path: Path, limit: int) -> Self:
-        return cls.parse(read_text(path, limit), str(path))
+    def read(cls, path: Path, limit: int, longest: Mapping[str, int] | None = None) -> Self:
+        """`longest` gives limits for lists of tables, by key. It only speeds up a refusal, so check them again."""
+        text = read_text(path, limit)
+        if longest and len(text) > _QUICK_TO_PARSE:
+            with in_file(str(path)):
+                for key, most in longest.items():
+                    excesses.check_list_length(text, key, most)
+        return cls.parse(text, str(path))
 
     @classmethod
     def parse(cls, text: str, name: str) -> Self:
-        text = plain_lines(text)
+        text = _without_fence(plain_lines(text))
         try:
             document = cls(name, *_load_forgivingly(text, is_json=_is_json(text, name)))
         except TussleError as error:
@@ -48,7 +57,10 @@ class Document:
         """The problem with this file's name, and with a line and column if any of its path is in the text."""
         if problem.file:
             return problem
-        index = self._positions.find(problem.path, problem.offset) if problem.path else None
+        path, value = _as_far_as_written(self.data, problem.path)
+        if value is excesses.REPEATED_KEY:
+            self._positions.read_all()
+        index = self._positions.find(path, problem.offset if path == problem.path else None)
         if index is None:
             return replace(problem, file=self.name)
         line = bisect_right(self._line_starts, index)
@@ -72,6 +84,23 @@ class Document:
         return [0, *(line_end.end() for line_end in re.finditer("\n", self.text))]
 
 
+def _as_far_as_written(value: Any, path: KeyPath) -> tuple[KeyPath, object]:
+    """The part of `path` that exists, and its value. Looking for the rest would read the whole text."""
+    for depth, part in enumerate(path):
+        if part not in (value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()):
+            return path[:depth], value
+        value = value[part]
+    return path, value
+
+
+def _without_fence(text: str) -> str:
+    """Text copied from a chat may keep its code fence. Spaces stand in for it, so that positions stay right."""
+    opening, rest = _FENCE.match(text), text.rstrip()
+    if not opening or not rest.endswith("\n```"):
+        return text
+    return text[: opening.start(1)] + " " * len(opening[1]) + rest[opening.end(1) : -len("```")]
+
+
 def _is_json(text: str, name: str) -> bool:
     return name.lower().endswith(".json") or bool(_OPENS_WITH_BRACE.match(text))
 
@@ -79,10 +108,14 @@ def _is_json(text: str, name: str) -> bool:
 def _load_forgivingly(text: str, *, is_json: bool) -> tuple[str, dict[str, Any]]:
     try:
         return text, _load(text, is_json=is_json)
-    except InputError:
-        retyped = retype(text, is_json=is_json)
-        if retyped == text:
+    except InputError as error:
+        # Retyping is slow, and what lies more than the longest string past the fault cannot mend it.
+        rest = text.split("\n", (error.problems[0].line or 1) - 1)[-1]
+        fault = len(text) - len(rest) + (error.problems[0].column or 0)
+        start = text[: fault + limits.PROSE_CHARACTERS]
+        if retype(start, is_json=is_json) == start:
             raise
+    retyped = retype(text, is_json=is_json)
     return retyped, _load(retyped, is_json=is_json)
 
 

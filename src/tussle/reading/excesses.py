@@ -2,12 +2,13 @@
 
 import re
 from decimal import Decimal, InvalidOperation
+from itertools import islice
 from typing import Any
 
 from tussle import limits
 from tussle.errors import InputError, KeyPath, LimitError, Problem
 from tussle.reading.names import quoted
-from tussle.reading.tokens import Token, line_and_column, tokens
+from tussle.reading.tokens import STRING, Token, line_and_column, tokens
 
 _TOO_LARGE = 10**limits.DIGITS
 _TOO_DEEP = (f"Lists and tables are nested more than {limits.FILE_NESTING} deep.", "Remove some of the brackets.")
@@ -15,8 +16,9 @@ _TOO_LONG = (f"This number has more than {limits.DIGITS} digits.", "Use a shorte
 _LINE_OF_MANY_DOTS = re.compile(rf"^(?:[^.\n]*+\.){{{limits.NESTING}}}", re.MULTILINE)
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _DIGITS = re.compile(r"[+-]?[0-9_]++")
+_LEVELS_IN_AN_ITEM = 3
 # The parsers' hooks are not told where they are, so they leave marks for `check_values` to find.
-_REPEATED_KEY, _LONG_NUMBER = object(), object()
+REPEATED_KEY, _LONG_NUMBER = object(), object()
 
 
 def read_decimal(written: str) -> object:
@@ -32,7 +34,7 @@ def read_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(table) < len(pairs):
         table = {}
         for key, value in pairs:
-            table[key] = _REPEATED_KEY if key in table else value
+            table[key] = REPEATED_KEY if key in table else value
     return table
 
 
@@ -49,6 +51,27 @@ def check_dotted_keys(text: str) -> None:
         dots, after_dot = dots + is_dot, is_dot
         if dots >= limits.NESTING:
             raise _limit_at(first, f"This key has more than {limits.NESTING} dotted parts.", "Use fewer.")
+
+
+def check_list_length(text: str, key: str, most: int) -> None:
+    """Refuse a list of more than `most` tables without parsing it, which takes seconds in a large text."""
+    headings = re.compile(rf"\[\[[ \t]*+{key}[ \t]*+\]\]").finditer(text)
+    start = next(islice(headings, most, None), None)
+    if not start and (start := re.search(rf"""{key}["']?\s*+[=:]\s*+\[""", text)):
+        filler = rf"""[^"'\#\[\]{{}}]++ | {STRING} | \#[^\n]*+"""
+        inside = filler
+        for _ in range(_LEVELS_IN_AN_ITEM):
+            inside = rf"{filler} | [\[{{] (?:{inside})*+ [\]}}]"
+        item = re.compile(rf"(?:{filler})*+ \{{ (?:{inside})*+ \}}", re.VERBOSE | re.DOTALL)
+        end = start.end()
+        for _ in range(most + 1):
+            if not (found := item.match(text, end)):
+                return
+            end = found.end()
+    if start:
+        line, column = line_and_column(text, start.start())
+        cause = f"There are too many {key}: the limit is {most:,}."
+        raise LimitError([Problem(cause, "Use fewer.", (key,), line=line, column=column)])
 
 
 def too_deep(text: str) -> LimitError:
@@ -82,7 +105,7 @@ def check_values(container: dict[str, Any] | list[Any], path: KeyPath = ()) -> N
             check_values(value, (*path, key))
         elif value is _LONG_NUMBER or (isinstance(value, int) and abs(value) >= _TOO_LARGE):
             raise LimitError(*_TOO_LONG, (*path, key))
-        elif value is _REPEATED_KEY:
+        elif value is REPEATED_KEY:
             raise InputError(f"The key {quoted(str(key))} is given twice.", "Remove one of them.", (*path, key))
         elif isinstance(value, Decimal) and not value.is_finite():
             raise InputError(f"{value} is not a number that can be used.", "Write it in digits.", (*path, key))

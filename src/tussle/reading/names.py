@@ -14,6 +14,7 @@ _MOST_LISTED = 12
 _MOST_COMPARED = 2_000
 _NEAR_ENOUGH = 0.6
 _LONGEST_TYPED = 4 * limits.NAME_CHARACTERS  # leaves room for accents that are typed apart from their letters
+_LONGEST_READ = 1_000 * limits.NAME_CHARACTERS  # tidying megabytes, only to refuse them, would take seconds
 
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("‘’\u201a\u201b\u2032\u02bc\u02bb\u00b4`", "'")
@@ -26,25 +27,24 @@ _BLANKS = re.compile(
 )
 # Emoji, flags and some scripts are drawn wrongly without these.
 _JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
-_TERMINAL_CODES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]|\x1b\][^\x07\x1b]*+(?:\x07|\x1b\\)")
+TERMINAL_CODES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]|\x1b\][^\x07\x1b]*+(?:\x07|\x1b\\)")
 
 
 def fold(name: str) -> str:
     """A key that is the same for all the ways of typing one name."""
-    return _remembered_fold(name) if len(name) <= _LONGEST_TYPED else _fold(name)
+    return _remembered_fold(name) if len(name) <= _LONGEST_TYPED else _fold(name[:_LONGEST_READ])
 
 
 def clean(name: str) -> str:
     """The name as it is stored and shown: on one line, and without codes that could disturb what is around it."""
-    kept = "".join(c for c in _TERMINAL_CODES.sub("", name) if not _is_control(c) or _JOINERS.match(c))
+    if len(name) > _LONGEST_READ:
+        raise _too_long(name)
+    kept = "".join(c for c in TERMINAL_CODES.sub("", name) if not _is_control(c) or _JOINERS.match(c))
     tidy = _normalise("NFC", " ".join(kept.split()))
     if not _visible(tidy).strip():
         raise InputError("The name is empty.", "Type at least one letter or sign that can be seen.")
     if len(tidy) > limits.NAME_CHARACTERS:
-        raise LimitError(
-            f"The name {quoted(tidy)} has {len(tidy):,} characters, and the most is {limits.NAME_CHARACTERS}.",
-            "Shorten it.",
-        )
+        raise _too_long(tidy)
     return tidy
 
 
@@ -90,6 +90,11 @@ def find(typed: str, known: Iterable[str] | Mapping[str, str], what: str, *, pre
         return meant[0]
     mend = _did_you_mean(meant) if meant else _suggest_real_name(typed, spellings)
     raise InputError(f"Unknown {what} {quoted(typed)}.", mend)
+
+
+def _too_long(name: str) -> LimitError:
+    cause = f"The name {quoted(name)} has {len(name):,} characters, and the most is {limits.NAME_CHARACTERS}."
+    return LimitError(cause, "Shorten it.")
 
 
 def _fold(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -31,16 +32,22 @@ class Positions:
         self._text, self._is_json = text, is_json
         self._root = _Place(0)
         stream = tokens(text)
-        if is_json:
+        # The readers pause after each place, so that a large text is read only as far as a problem needs.
+        self._reading = (
             self._read_value(self._root, (token for token in stream if token.lastgroup != "newline"))
-        else:
-            self._read_statements(stream)
+            if is_json
+            else self._read_statements(stream)
+        )
+
+    def read_all(self) -> None:
+        """After this, the last of two equal keys in JSON is the one that is found."""
+        deque(self._reading, maxlen=0)
 
     def find(self, path: KeyPath, offset: int | None = None) -> int | None:
         """The index in the text of as much of `path` as exists, or of that `offset` in its string."""
         place = self._root
         for part in path:
-            if part not in place.inside:
+            if part not in place.inside and not any(part in place.inside for _ in self._reading):
                 break
             place = place.inside[part]
         else:
@@ -48,13 +55,14 @@ class Positions:
                 return self._index_in_string(*place.string, max(offset, 0))
         return None if place is self._root else place.start
 
-    def _read_statements(self, stream: Iterator[Token]) -> None:
+    def _read_statements(self, stream: Iterator[Token]) -> Iterator[None]:
         table = self._root
         for token in stream:
             if token[0] == "[":
                 table = self._read_header(token, stream)
+                yield
             elif token.lastgroup in ("word", "string"):
-                self._read_value(self._read_key(table, token, stream), stream)
+                yield from self._read_value(self._read_key(table, token, stream), stream)
                 # Numbers and times come in several tokens.
                 next((rest for rest in stream if rest.lastgroup == "newline"), None)
 
@@ -85,7 +93,7 @@ class Positions:
             return token[0][1:-1]
         return str(json.loads(token[0]) if self._is_json else tomllib.loads(f"key = {token[0]}")["key"])
 
-    def _read_value(self, place: _Place, stream: Iterator[Token]) -> None:
+    def _read_value(self, place: _Place, stream: Iterator[Token]) -> Iterator[None]:
         """Read one value with all that it holds. It keeps its own stack, because nesting may be very deep."""
         opened: list[tuple[str, _Place]] = []
         awaited: _Place | None = place
@@ -107,6 +115,7 @@ class Positions:
                     opened.append((sign, value))
                 elif token.lastgroup == "string":
                     value.string = token.span()
+                yield
             if not opened:
                 return
 

@@ -9,6 +9,7 @@ from tussle.reading import markdown
 from tussle.reading.asides import without_asides
 from tussle.reading.block import without_blocks
 from tussle.reading.files import plain_lines
+from tussle.reading.names import TERMINAL_CODES
 from tussle.reading.tags import without_tags
 
 _OTHER_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
@@ -39,7 +40,8 @@ def count_words(text: str) -> int:
             f"The text has {len(text):,} characters, and the most is {limits.PROSE_CHARACTERS:,}.",
             "Shorten it, or split it into several posts.",
         )
-    text = _OTHER_SPACES.sub(" ", without_tags(_OTHER_LINE_ENDS.sub("\n", plain_lines(text))))
+    text = _OTHER_LINE_ENDS.sub("\n", plain_lines(TERMINAL_CODES.sub("", text)))
+    text = _OTHER_SPACES.sub(" ", without_tags(text))
     # Blocks go early, since a fighter's name in one may look like the start of a note.
     text = without_blocks(text)
     text = markdown.without_links_and_markers(markdown.without_quoted_lines(text))
