@@ -132,3 +132,7 @@ def test_a_cleaned_name_is_clean_and_is_found_as_it_was_typed(typed):
     name = clean(typed)
     assert clean(name) == name
     assert find(typed, [name], "fighter") == name
+
+
+def test_a_table_of_things_gives_the_name_and_not_the_thing():
+    assert find("health", {"Health": object()}, "pool") == "Health"

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tussle.errors import InputError, Problem, under
+from tussle.reading import positions
 from tussle.reading.documents import Document
+from tussle.reading.tokens import tokens
 
 TOML = """\
 # [not] a = "table"
@@ -136,3 +138,20 @@ def test_every_letter_is_found_where_it_is_written(value):
         for path, string in strings_in(document.data):
             for offset, letter in enumerate(string):
                 assert text_from(document, path, offset)[0] in (letter, "\\")
+
+
+@pytest.mark.parametrize("text", ["a = 1\nb = [1, 2, 3]\nc = 1", '{"a": 1, "b": [1, 2, 3], "c": 1}'])
+def test_a_text_is_read_only_as_far_as_a_problem_needs(monkeypatch, text):
+    read = []
+    monkeypatch.setattr(positions, "tokens", lambda text: (read.append(token[0]) or token for token in tokens(text)))
+    document = Document.parse(text, "a")
+    document.locate(Problem("Missing.", path=("absent",)))
+    assert text_from(document, ("b", 0, "absent")).startswith("1, 2")
+    assert "2" not in read
+    assert text_from(document, ("b", 2)).startswith("3]")
+    assert "a" in text_from(document, ("a",))
+
+
+def test_a_code_fence_leaves_places_as_they_are():
+    problem = Document.parse('```json\n{"a": 1}\n```', "a").locate(Problem("Wrong.", path=("a",)))
+    assert (problem.line, problem.column) == (2, 2)

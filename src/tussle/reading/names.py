@@ -77,7 +77,7 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 def find(typed: str, known: Iterable[str] | Mapping[str, str], what: str, *, prefixes: bool = False) -> str:
     """The known name that `typed` means. A mapping leads from each accepted spelling to its real name."""
-    spellings: Mapping[str, str] = known if isinstance(known, Mapping) else {name: name for name in known}
+    spellings = _spellings(known)
     if typed in spellings:
         return spellings[typed]
     key = fold(typed)
@@ -92,6 +92,13 @@ def find(typed: str, known: Iterable[str] | Mapping[str, str], what: str, *, pre
     raise InputError(f"Unknown {what} {quoted(typed)}.", mend)
 
 
+def _spellings(known: Iterable[str]) -> Mapping[str, str]:
+    # A table of things by name passes for a list of names, so its values must not be taken for spellings.
+    if isinstance(known, Mapping) and isinstance(next(iter(known.values()), None), str):
+        return known
+    return {name: name for name in known}
+
+
 def _too_long(name: str) -> LimitError:
     cause = f"The name {quoted(name)} has {len(name):,} characters, and the most is {limits.NAME_CHARACTERS}."
     return LimitError(cause, "Shorten it.")
@@ -99,7 +106,7 @@ def _too_long(name: str) -> LimitError:
 
 def _fold(name: str) -> str:
     # Lookalikes go before normalising, which splits some of them in two, and after it, which makes others.
-    plain = _normalise("NFKC", " ".join(_visible(name).translate(_LOOKALIKES).split()))
+    plain = _normalise("NFKC", " ".join(_visible(TERMINAL_CODES.sub("", name)).translate(_LOOKALIKES).split()))
     return " ".join(_normalise("NFKC", plain.casefold()).translate(_LOOKALIKES).split())
 
 

@@ -82,7 +82,8 @@ def _markup_spans(candidates: list[re.Match[str]]) -> Iterator[tuple[int, int, s
         name = tag["name"].lower()
         if not _is_tag(tag, name, is_closed=name in closed):
             continue
-        yield *tag.span(), _filler(name)
+        # One that would hide its content, but is never closed, is more likely a name: it starts no new line.
+        yield *tag.span(), " " if name in _NOT_PROSE and name not in closed else _filler(name)
         if not tag["slash"]:
             opened[name].append(tag)
         elif opened[name]:

@@ -12,7 +12,7 @@ from tussle.render.markup import Bold, Line, inside_block
 from tussle.render.sums import Sums, dice_text, number, possessive
 from tussle.rulebook.model import DRAW, PASS, YIELD, Rulebook
 
-WIDTH = 78
+WIDTH = 76
 """Short remarks share a line up to this length."""
 
 _BUILT_IN = {PASS: "passes.", YIELD: "yields.", DRAW: "offers a draw."}
@@ -163,16 +163,13 @@ class Narrator:
         return (Bold(told), f" ({', '.join(notes)})" if notes else "", sum_)
 
 
-def _length(line: Line) -> int:
-    return sum(map(len, line))
-
-
 def lay_out(remarks: Iterable[Remark], indent: str) -> list[Line]:
     lines: list[Line] = []
     before: Remark | None = None
     for remark in remarks:
         joins = before and (remark.role == "rider" or (remark.role == "tail" and before.role in ("detail", "tail")))
-        if joins and _length(lines[-1]) + _length(remark.line) <= WIDTH:
+        # Without the indent, so that lines break alike in every format.
+        if joins and len("".join(lines[-1]).lstrip()) + len("".join(remark.line)) <= WIDTH:
             lines[-1] += (" " if "".join(lines[-1]).endswith((":", ".", "!")) else " · ", *remark.line)
         else:
             lines.append(remark.line if remark.role == "heading" else (indent, *remark.line))
