@@ -1,0 +1,85 @@
+import pytest
+
+from tests.render.helpers import ROOT, duel, pasted, record_of
+from tussle import referee
+
+ATTACK = [{"by": "Alice", "move": "Attack", "dice": [20]}, {"by": "Bob", "move": "Defend", "dice": [1]}]
+
+
+def test_a_whole_turn():
+    actions = [
+        {"by": "Alice", "move": "Battle Fury", "text": "She bristles."},
+        {"by": "Alice", "move": "Direct Magic", "dice": [4]},
+    ]
+    assert pasted(duel(actions, skills=["Battle Fury"])).split("\n\n", 1)[1] == (
+        "She bristles.\n\n"
+        "⚔ Tussle · Round 1\n"
+        "Alice uses Battle Fury · Battle Fury lasts 1 more turn.\n"
+        "Alice uses Direct Magic on Bob · Costs 1 magic (1 → 0)\n"
+        "  Attack: (prowess 12 + d20 (4) + 5 Direct Magic) × 2 Battle Fury = 42\n"
+        "Alice  ██████████ 20/20 health · 0/1 magic · Battle Fury (1 turn left)\n"
+        "Bob    ██████████ 20/20 health · 1/1 magic\n"
+        "» Next: Bob, to answer Alice's Direct Magic (attack 42)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("actions", "sheet", "told"),
+    [
+        (ATTACK, {}, "Bob loses 20 health (20 → 0, none left): attack 29 − defence 4 = 25"),
+        (ATTACK, {"strength": 3}, "Bob    █░░░░░░░░░ 1/20 health"),
+        ([{"by": "Alice", "move": "Heal"}], {"healer": True}, "Alice gains no health (full): prowess 12"),
+        ([{"by": "Alice", "move": "Heal"}], {"healer": True, "recovering": True}, "gains 10 health (10 → 20, full)"),
+        ([{"by": "Bob", "move": "Yield"}], {}, "Bob yields.\nAlice  "),
+        ([{"by": "Alice", "move": "Draw"}, {"by": "Bob", "move": "Draw"}], {}, "» A draw by agreement."),
+        ([{"staff": "end", "winner": "Bob"}], {}, "» Bob wins by a staff ruling."),
+        ([{"staff": "adjust", "target": "Bob", "pool": "health", "amount": -1}], {}, "goes from 20 to 19: 20 − 1 = 19"),
+        (
+            [{"staff": "adjust", "target": "Bob", "pool": "health", "amount": 5}],
+            {},
+            "at 20: 20 + 5 = 25, lowered to 20",
+        ),
+    ],
+)
+def test_what_a_duel_tells(actions, sheet, told):
+    assert told in pasted(duel(actions, **sheet))
+
+
+def test_effects_that_end_together_share_a_sentence():
+    skills = ["Battle Fury", "Resilience"]
+    passes = [{"by": name, "move": "Pass"} for name in ("Alice", "Bob", "Alice")]
+    actions = [*({"by": "Alice", "move": skill} for skill in skills), *passes]
+    assert "Battle Fury and Resilience end for Alice." in pasted(duel(actions, skills=skills))
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("examples/teams", "Effect on Kiln: Asleep for 3 turns."),
+        ("examples/teams", "Kiln loses the turn (Asleep)."),
+        ("examples/teams", "Lullaby on cooldown (3 turns left)"),
+        ("examples/teams", "Willow does not choose this turn (Out of control)."),
+        ("examples/teams", "Whirlpool on Kiln: d12 (10) ≤ strength 2? No."),
+        ("examples/boss", "Wren joins when this round ends."),
+        ("examples/boss", "Next: Rowan, Sage and Wren, in any order · Rowan is to answer Old Gristle's Attack"),
+        ("examples/boss", "» Rowan, Sage and Wren win."),
+        ("tests/games/cases/pit-venom-wakes", "Poisoned: Pebble loses 2 HP"),
+        ("tests/games/cases/pit-both-fall", "» A draw."),
+        ("tests/games/cases/ilrea-magic-and-second-wind", "Bob's health goes from 2 to 8"),
+    ],
+)
+def test_what_a_fight_tells(script, told):
+    assert told in pasted(record_of(ROOT / f"{script}.toml"))
+
+
+def test_scores_are_shown_at_a_limit():
+    sheet = {"health": 30, "strength": 9, "endurance": 3, "prowess": 0}
+    fighters = [sheet | {"name": "Alice"}, sheet | {"name": "Bob"}]
+    text = pasted(referee({"rulebook": "ilrea", "turns": 1, "fighters": fighters, "actions": ATTACK}))
+    assert "Score of Bob: 5 ÷ 30 = 0.166…" in text
+    assert text.endswith("» Alice wins at the limit.")
+
+
+def test_bars_line_up_after_wide_letters():
+    lines = pasted(duel([], ("白兎", "Bob"))).splitlines()
+    assert [line.partition("█")[0] for line in lines if "█" in line] == ["白兎  ", "Bob   "]

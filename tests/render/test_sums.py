@@ -1,0 +1,84 @@
+import re
+
+import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+from tests.render.arithmetic import dice_shown, value_of
+from tests.render.helpers import SCRIPTS, Page, pasted, record_of
+from tussle import RuleError
+from tussle.dice.given import GivenDice
+from tussle.dice.keyed import seeded_dice
+from tussle.formula.roll import roll_formula
+from tussle.render.markup import TEXT
+from tussle.render.rolls import roll_block
+
+FORMS = [f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "/", "//", "%", ">=")]
+FORMS += ["{} - {}", "{} * {}", "{} / {}", "-({} + {})", "round({} / {})", "abs({} - {})"]
+FORMULAS = st.recursive(
+    st.sampled_from(["0", "1", "2", "7", "0.5", "-3", "d6", "-d4", "2d8", "3d6kh2", "max(0, d6 - 3)", "min(d6, d8)"]),
+    lambda inner: st.builds(lambda form, *parts: f"({form.format(*parts)})", st.sampled_from(FORMS), inner, inner),
+    max_leaves=6,
+)
+
+
+def shown(roll):
+    return TEXT.line(roll_block(roll)[-1]).removeprefix("» ")
+
+
+@pytest.mark.parametrize(
+    ("formula", "faces", "text"),
+    [
+        ("(d6 + 2) * 3", [4], "(d6 (4) + 2) × 3 = 18"),
+        ("10 - (d6 - 2)", [4], "10 − (d6 (4) − 2) = 8"),
+        ("12 / (d6 * 2)", [3], "12 ÷ (d6 (3) × 2) = 2"),
+        ("d10 + -2", [5], "d10 (5) − 2 = 3"),
+        ("3 - -d6", [2], "3 − (−d6 (2)) = 5"),
+        ("2d10kh1 + 5", [3, 8], "2d10 (3 dropped, 8) + 5 = 13"),
+        ("1 + d8 // 3", [8], "1 + (d8 (8) ÷ 3 = 2.666…, rounded down to 2) = 3"),
+        ("d20 >= 10", [15], "(d20 (15) ≥ 10) = 1"),
+        ("if(d2 == 1, 3, 4) * 2", [2], "(d2 (2) → 4) × 2 = 8"),
+        ("-1 / 3000", [], "-1 ÷ 3000 = -0.000333…"),
+        ("5", [], "5"),
+    ],
+)
+def test_how_a_sum_reads(formula, faces, text):
+    assert shown(roll_formula(formula, GivenDice(faces))) == text
+
+
+@pytest.mark.parametrize("text", ["d6 (4) + 2 × 3 = 18", "1 + (7 ÷ 2 = 3.5, rounded down to 4) = 5", "2 ÷ 3 = 0.667…"])
+def test_the_reader_of_sums_finds_a_false_one(text):
+    with pytest.raises(AssertionError):
+        value_of(text)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(FORMULAS, st.integers(0, 99))
+def test_any_roll_shows_every_die_and_a_true_sum(formula, seed):
+    try:
+        roll = roll_formula(formula, seeded_dice(seed))
+    except RuleError:
+        reject()
+    assert value_of(shown(roll)) == roll.total
+    assert dice_shown(shown(roll)) == [(die.sides, die.face) for die in roll.dice]
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
+def test_a_fight_shows_every_die_and_true_sums(script):
+    record = record_of(script)
+    text = pasted(record)
+    assert sorted(dice_shown(text)) == sorted((die.sides, die.face) for entry in record.entries for die in entry.dice)
+    sums = re.findall(r": ([^:·\n]* = [-\d.…]+(?:, [a-z ]+ to -?\d+)*)(?= ·|$)", text, re.M)
+    assert len(sums) >= len(re.findall(r" = [-\d.…]+(?: ·|$)", text, re.M)) > 0
+    for sum_ in sums:
+        value_of(sum_)
+    for way, amount, before, after in re.findall(r"(loses|gains) (\d+) \w+ \((-?\d+) → (-?\d+)", text):
+        assert int(after) - int(before) == int(amount) * (1 if way == "gains" else -1)
+
+
+@pytest.mark.parametrize("format_", ["bbcode", "markdown"])
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
+def test_every_format_shows_the_same_words_and_numbers(script, format_):
+    record = record_of(script)
+    seen = Page(pasted(record, format_), format_).text
+    assert re.findall(r"[^\s:]+", seen) == re.findall(r"[^\s:█░]+", pasted(record))
