@@ -9,6 +9,10 @@ from tussle.cli.output import Format, refusing
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 InFormat = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write it for pasting.")]
+DataFolder = Annotated[Path, typer.Option("--data", metavar="DIR", help="The folder that holds the site's data.")]
+AccountName = Annotated[str, typer.Argument(help="The account's name.")]
+_DATA = Path("tussle-data")
+_IGNORED_JSON = typer.Option("--json", hidden=True)
 
 app = typer.Typer(
     add_completion=False,
@@ -91,3 +95,48 @@ def check(
 
     with refusing(as_json):
         raise typer.Exit(check_rulebook(rulebook, as_json))
+
+
+@app.command()
+def verify(
+    record: Annotated[Path, typer.Argument(readable=False, help="A fight's record, as JSON.")],
+    as_json: AsJson = False,
+) -> None:
+    """Check a record's seals and dice, and replay its rules."""
+    from tussle.cli.verify import verify_record
+
+    with refusing(as_json):
+        raise typer.Exit(verify_record(record, as_json))
+
+
+@app.command()
+def serve(
+    demo: Annotated[bool, typer.Option("--demo", help="Add three communities to try out.")] = False,
+    data: DataFolder = _DATA,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other devices connect.")] = "127.0.0.1",
+    url: Annotated[str, typer.Option(help="The public address, where a proxy stands in front.")] = "",
+) -> None:
+    """Run the website."""
+    from tussle.cli.serve import serve_site
+
+    with refusing(as_json=False):
+        serve_site(data, host, port, url, demo)
+
+
+@app.command()
+def token(account: AccountName, data: DataFolder = _DATA, _as_json: Annotated[bool, _IGNORED_JSON] = False) -> None:
+    """Make an API token for an account, and print it."""
+    from tussle.cli.serve import print_token
+
+    with refusing(as_json=False):
+        print_token(account, data)
+
+
+@app.command()
+def reset_link(account: AccountName, data: DataFolder = _DATA) -> None:
+    """Make a link that sets an account's password, for a host who is locked out."""
+    from tussle.cli.serve import print_reset_link
+
+    with refusing(as_json=False):
+        print_reset_link(account, data)

@@ -1,28 +1,68 @@
-"""The record of a fight: what it started from, and every action with its dice and events."""
+"""The record of a fight: what it started from, and every entry with its dice and events. It only grows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tussle.fight.actions import AnyAction
-from tussle.fight.events import Event, events_to_json
+from tussle.fight.events import Event, Status
 from tussle.fight.state import Fight, Setup
-from tussle.fight.status import result
-from tussle.fight.written import write_action
 from tussle.formula.tray import Die
 from tussle.rulebook.fields import as_written
 from tussle.rulebook.sheets import Sheet
 
 KIND, FORMAT = "tussle record", 1
-Source = Literal["entered", "drawn"]
+Source = Literal["entered", "drawn", "server"]
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """An earlier step as a correction plays it again."""
+
+    step: int
+    dice: tuple[Die, ...]
+    events: tuple[Event, ...]
+    struck: str | None = None
+    """Why it no longer counts. Its dice are then those that it had."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    replaces: int
+    reason: str
+    replay: tuple[Replayed, ...]
 
 
 @dataclass(frozen=True)
 class Entry:
     action: AnyAction | None
-    """None for the opening."""
+    """None for the opening, and for a correction that only strikes a step out."""
     source: Source
     dice: tuple[Die, ...]
     events: tuple[Event, ...]
+    correction: Correction | None = None
+    link: str | None = None
+    anchor: str | None = None
+    """The anchor of a new chain, for the entries after this one."""
+    marks: Mapping[str, str | bool] = field(default_factory=dict)
+    """When it was made, and by which of the staff."""
+    step: int = 0
+    round: int = 0
+    """The round in which it was made."""
+    hash: str = ""
+
+    @property
+    def status(self) -> Status:
+        status = self.events[-1]
+        assert isinstance(status, Status)
+        return status
+
+
+@dataclass(frozen=True)
+class Chain:
+    anchor: str
+    seeds: tuple[str, ...]
+    host_seeded: bool
 
 
 @dataclass(frozen=True)
@@ -39,26 +79,4 @@ def write_setup(setup: Setup) -> dict[str, Any]:
         "rounds": setup.rounds,
         "turns": setup.turns,
         "any_order": list(setup.any_order),
-    }
-
-
-def write_record(record: Record) -> dict[str, Any]:
-    setup = record.fight.setup
-    return {
-        "kind": KIND,
-        "format": FORMAT,
-        "rulebook": {"name": setup.rulebook.name, "text": setup.rulebook.document.text},
-        **write_setup(setup),
-        "fighters": [sheet.as_written() for sheet in record.sheets],
-        "entries": [
-            {
-                "step": step,
-                "action": write_action(entry.action) if entry.action else None,
-                "source": entry.source,
-                "dice": [{"sides": die.sides, "face": die.face} for die in entry.dice],
-                "events": events_to_json(entry.events),
-            }
-            for step, entry in enumerate(record.entries)
-        ],
-        "result": result(record.fight),
     }

@@ -1,34 +1,29 @@
 """A fight as posts to paste: each turn's prose, then a result block that stands alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from tussle.fight import events
-from tussle.fight.actions import Action, AnyAction
+from tussle.fight.actions import Action
 from tussle.fight.events import Event, Status
-from tussle.fight.record import Entry, Record
+from tussle.fight.record import Correction, Entry, Record, Replayed
 from tussle.reading.block import BLOCK_CLOSES, BLOCK_OPENS
 from tussle.render.markup import Bold, Line, Markup
 from tussle.render.narration import Narrator, Remark, lay_out
 from tussle.render.standing import fighter_lines, next_line
+from tussle.render.sums import dice_text
 from tussle.rulebook.model import Rulebook
 
 
-def status_after(entry: Entry) -> Status:
-    status = entry.events[-1]
-    assert isinstance(status, Status)
-    return status
+def author_of(entry: Entry) -> str | None:
+    return entry.action.by if isinstance(entry.action, Action) and not entry.correction else None
 
 
-def _author(action: AnyAction | None) -> str | None:
-    return action.by if isinstance(action, Action) else None
-
-
-def turns_of(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+def turns_of(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     """Groups the entries that belong in one post: a fighter's actions up to the end of its turn."""
     turn: list[Entry] = []
     for entry in entries:
-        if turn and (_author(entry.action) is None or _author(entry.action) != _author(turn[-1].action)):
+        if turn and (author_of(entry) is None or author_of(entry) != author_of(turn[-1])):
             yield turn
             turn = []
         turn.append(entry)
@@ -48,36 +43,73 @@ def _worth_telling(told: Sequence[Event]) -> Iterator[Event]:
             yield event
 
 
-def _remarks(rulebook: Rulebook, turn: Sequence[Entry]) -> Iterator[Remark]:
-    narrator = Narrator(rulebook)
+def event_remarks(rulebook: Rulebook, told: Sequence[Event]) -> Iterator[Remark]:
+    """`told` ends with the status, which is left to the caller."""
+    return Narrator(rulebook).remarks(_worth_telling(told))
+
+
+def replay_remarks(rulebook: Rulebook, replay: Iterable[Replayed]) -> Iterator[Remark]:
+    for one in replay:
+        if one.struck:
+            yield Remark((Bold(f"Step {one.step} no longer counts."), f" {one.struck}"), "heading")
+            if one.dice:
+                yield Remark((f"Its dice were {dice_text(one.dice)}.",))
+        else:
+            yield from event_remarks(rulebook, one.events)
+
+
+def _correction_remarks(rulebook: Rulebook, correction: Correction) -> Iterator[Remark]:
+    yield Remark((Bold(f"Staff correct step {correction.replaces}"), f": {correction.reason}"), "heading")
+    yield from replay_remarks(rulebook, correction.replay)
+
+
+def turn_remarks(rulebook: Rulebook, turn: Iterable[Entry]) -> Iterator[Remark]:
     for entry in turn:
-        if entry.action and not isinstance(entry.action, Action):
+        if entry.correction:
+            yield from _correction_remarks(rulebook, entry.correction)
+        elif entry.action and not isinstance(entry.action, Action):
             yield Remark((Bold("Staff step in"), f": {entry.action.reason}" if entry.action.reason else ""), "heading")
-        yield from narrator.remarks(_worth_telling(entry.events))
+        yield from event_remarks(rulebook, entry.events)
 
 
-def block(rulebook: Rulebook, title: str, turn: Sequence[Entry], markup: Markup) -> list[Line]:
-    status = status_after(turn[-1])
+def block(
+    rulebook: Rulebook,
+    title: str,
+    remarks: Iterable[Remark],
+    status: Status,
+    markup: Markup,
+    proof: Iterable[Line] = (),
+) -> list[Line]:
     return [
         (Bold(f"{BLOCK_OPENS} · {title}"),),
-        *lay_out(_remarks(rulebook, turn), "  " if markup.bars else ""),
+        *lay_out(remarks, "  " if markup.bars else ""),
         *fighter_lines(rulebook, status, markup.bars),
+        *proof,
         (f"{BLOCK_CLOSES} ", *next_line(rulebook, status)),
     ]
 
 
-def matchup(record: Record) -> str:
-    teams: dict[int, list[str]] = {}
-    for fighter in record.fight.fighters[: len(record.sheets)]:
-        teams.setdefault(fighter.team, []).append(fighter.name)
+def prose_of(turn: Iterable[Entry]) -> list[str]:
+    texts = (entry.action.text for entry in turn if isinstance(entry.action, Action))
+    return [text for text in texts if text and text.strip()]
+
+
+def post(prose: Iterable[str], lines: Iterable[Line], markup: Markup) -> str:
+    return "\n\n".join([*map(markup.prose, prose), markup.lines(lines)])
+
+
+def matchup(fighters: Iterable[tuple[str, str]]) -> str:
+    """Takes each fighter's name and side."""
+    teams: dict[tuple[str, str], list[str]] = {}
+    for name, side in fighters:
+        teams.setdefault((side, "" if side else name), []).append(name)
     return " vs ".join(", ".join(names) for names in teams.values())
 
 
 def posts(record: Record, markup: Markup) -> Iterator[str]:
     rulebook = record.fight.setup.rulebook
-    title = f"{rulebook.name} · {matchup(record)}"
+    title = f"{rulebook.name} · {matchup((sheet.name, sheet.side) for sheet in record.sheets)}"
     for turn in turns_of(record.entries):
-        texts = (entry.action.text for entry in turn if isinstance(entry.action, Action))
-        prose = [markup.prose(text) for text in texts if text and text.strip()]
-        yield "\n\n".join([*prose, markup.lines(block(rulebook, title, turn, markup))])
-        title = f"Round {status_after(turn[-1]).round}"
+        status = turn[-1].status
+        yield post(prose_of(turn), block(rulebook, title, turn_remarks(rulebook, turn), status, markup), markup)
+        title = f"Round {status.round}"

@@ -1,0 +1,218 @@
+"""Checks a record: its seals, its chain of dice, and that the rules give the same dice and numbers again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from tussle.dice.chain import chained_dice, link_after
+from tussle.dice.entered import EnteredFaces
+from tussle.dice.given import GivenDice
+from tussle.errors import InputError, TussleError
+from tussle.fight import events
+from tussle.fight.actions import Action
+from tussle.fight.history import FreshLog, History
+from tussle.fight.play import open_fight, play_action, set_up
+from tussle.fight.record import FORMAT, KIND, Correction, Entry
+from tussle.fight.record_file import (
+    SEAL_LENGTH,
+    TERMS,
+    Json,
+    digests_of,
+    entry_hash,
+    fight_digest,
+    first_hash,
+    hash_of,
+    read_chain,
+    read_entry,
+)
+from tussle.fight.state import Fight
+from tussle.fight.status import result, status
+from tussle.formula.tray import DiceSource, Die
+from tussle.formula.values import number_text
+from tussle.formula.working import dice_in
+from tussle.games import rulebook_from_text
+from tussle.reading.phrasing import counted
+
+
+@dataclass(frozen=True)
+class Verdict:
+    difference: str | None
+    """The first one found, in the order of the fight."""
+    step: int | None
+    steps: int = 0
+    dice: int = 0
+    sources: tuple[str, ...] = ()
+    host_seeded: bool = False
+    last_hash: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.difference is None
+
+
+class _DiffersError(Exception):
+    pass
+
+
+def _require(holds: object, difference: str) -> None:
+    if not holds:
+        raise _DiffersError(difference)
+
+
+def _die(die: Die | None) -> str:
+    return f"d{die.sides} ({die.face})" if die else "no die"
+
+
+def _same_dice(stored: Sequence[Die], replayed: Sequence[Die]) -> None:
+    for number, (was, due) in enumerate(zip_longest(stored, replayed), 1):
+        _require(was == due, f"Die {number} is recorded as {_die(was)}, but must be {_die(due)}.")
+
+
+def _facts(told: Sequence[events.Event]) -> Iterator[str]:
+    """The dice and numbers in the events, without anything that is only wording."""
+    for event in told:
+        if isinstance(event, events.Named | events.Tested | events.PoolChanged | events.Scored):
+            yield from map(_die, dice_in(event.working))
+            yield f"a sum of {number_text(event.working.value)}"
+        if isinstance(event, events.Rolled | events.Ordered):
+            yield from map(_die, event.dice)
+        elif isinstance(event, events.Moved):
+            yield f"{event.move} by {event.who}"
+        elif isinstance(event, events.PoolChanged):
+            yield f"{event.pool} of {event.who} going from {number_text(event.before)} to {number_text(event.after)}"
+        elif isinstance(event, events.Status):
+            for fighter in event.fighters:
+                yield f"{fighter.name} {fighter.state}"
+                yield from (f"{fighter.name} with {number_text(pool.now)} {pool.name}" for pool in fighter.pools)
+            yield (
+                f"winners: {', '.join(event.winners) or 'none'}"
+                if event.ended
+                else f"next: {', '.join(event.waiting_for)}"
+            )
+
+
+def _same_facts(stored: Sequence[events.Event], replayed: Sequence[events.Event]) -> None:
+    for was, due in zip_longest(_facts(stored), _facts(replayed), fillvalue="nothing"):
+        _require(was == due, f"The record has {was} where the rules give {due}.")
+
+
+def _check_head(record: Mapping[str, Any]) -> None:
+    sealed, found = record["digests"], digests_of(record, record["rulebook"]["text"])
+    _require(sealed["rulebook"] == found["rulebook"], "The rulebook is not the one that the fight started with.")
+    _require(sealed["terms"] == found["terms"], "The options or the limit are not those that the fight started with.")
+    _require(len(sealed["fighters"]) == len(found["fighters"]), "A sheet was added or removed.")
+    for sheet, was, now in zip(record["fighters"], sealed["fighters"], found["fighters"], strict=True):
+        _require(was == now, f"The sheet of {sheet.get('name')} is not the one that the fight started with.")
+
+
+class _Replay:
+    def __init__(self, record: Mapping[str, Any]) -> None:
+        rulebook = rulebook_from_text(record["rulebook"]["text"], "the record's rulebook")
+        _require(rulebook.name == record["rulebook"]["name"], "The rulebook has another name.")
+        self._setup, self._sheets = set_up(rulebook, record["fighters"], *(record[key] for key in TERMS))
+        self._history = History(self._setup, self._sheets)
+        self._digest, self.chain, self.hash = fight_digest(record), read_chain(record), first_hash(record)
+        self._link = self.chain.anchor if self.chain else None
+        self.fight: Fight | None = None
+
+    def _chained(self, entry: Entry, replayed: int | None = None) -> DiceSource | None:
+        if self.chain is None or entry.link is None:
+            return None
+        return chained_dice(entry.link, self.chain.seeds, self._digest, entry.step, replayed)
+
+    def _check_link(self, entry: Entry) -> None:
+        if self.chain is None:
+            _require(entry.source != "server" and entry.link is None, "It claims server dice, but has no chain.")
+            return
+        _require(entry.source == "server" and entry.link, "It has no link, in a fight with server dice.")
+        _require(link_after(entry.link or "") == self._link, "Its link does not follow from the one before.")
+        self._link = entry.anchor or entry.link
+
+    def _check_action(self, entry: Entry) -> None:
+        dice = self._chained(entry) or GivenDice([die.face for die in entry.dice])
+        if self.fight is None or entry.action is None:
+            _require(self.fight is None and entry.action is None, "A fight has one opening, and it comes first.")
+            played = open_fight(self._setup, self._sheets, dice)
+        else:
+            played = play_action(self.fight, entry.action, dice)
+        _same_dice(entry.dice, played.dice)
+        _same_facts(entry.events, played.events)
+        self.fight = played.fight
+
+    def _check_correction(self, entry: Entry, correction: Correction) -> None:
+        _require(entry.action is None or isinstance(entry.action, Action), "A correction is a fighter's move.")
+        entered = EnteredFaces([die.face for die in entry.dice])
+        action = entry.action if isinstance(entry.action, Action) else None
+        fresh = FreshLog(lambda step: self._chained(entry, step) or entered)
+        replay = list(self._history.replay(correction.replaces, action, fresh))
+        _same_dice(entry.dice, fresh.rolled)
+        _require(len(replay) == len(correction.replay), "The correction replays other steps than it must.")
+        for stored, (due, played) in zip(correction.replay, replay, strict=True):
+            alike = (stored.step, bool(stored.struck)) == (due.step, bool(due.struck))
+            _require(alike, f"The correction must {'strike out' if due.struck else 'replay'} step {due.step}.")
+            _same_dice(stored.dice, due.dice)
+            _same_facts(stored.events, due.events)
+            self.fight = played.fight
+        _same_facts(entry.events, (status(replay[-1][1].fight),))
+
+    def check(self, step: int, stored: Json) -> Entry:
+        entry = read_entry(stored)
+        _require(entry.step == step, f"The entry in this place is step {entry.step}: the order was changed.")
+        self._check_link(entry)
+        _require("text" not in stored or hash_of(stored["text"]) == stored.get("prose"), "Its prose was changed.")
+        if entry.correction:
+            self._check_correction(entry, entry.correction)
+        else:
+            self._check_action(entry)
+        _require(entry_hash(self.hash, stored) == entry.hash, "It was changed after it was sealed.")
+        self.hash = entry.hash
+        self._history.add(entry)
+        return entry
+
+
+def _check_result(stored: Mapping[str, Any], due: Mapping[str, Any]) -> None:
+    for key in ("over", "winners", "next"):
+        _require(stored[key] == due[key], f'The result has another "{key}" than the entries lead to.')
+    for name, fighter in due["fighters"].items():
+        was = stored["fighters"][name]
+        pools = {pool: float(amount) for pool, amount in was["pools"].items()}
+        alike = (was["state"], pools) == (fighter["state"], fighter["pools"])
+        _require(alike, f"The result leaves {name} otherwise than the entries do.")
+
+
+def verify(record: Mapping[str, Any]) -> Verdict:
+    if record.get("kind") != KIND:
+        raise InputError("This is not a Tussle record.", "Download one from a fight's page, or use tussle play --save.")
+    if record.get("format") != FORMAT:
+        raise InputError(f"This Tussle reads records of format {FORMAT} only.", "Update Tussle.", ("format",))
+    step, dice, sources = None, 0, set()
+    try:
+        _check_head(record)
+        replay = _Replay(record)
+        for step, stored in enumerate(record["entries"]):
+            entry = replay.check(step, stored)
+            dice, sources = dice + len(entry.dice), sources | {entry.source}
+        steps, step = len(record["entries"]), None
+        if replay.fight is None:
+            raise _DiffersError("The record has no entries.")
+        _check_result(record["result"], result(replay.fight))
+    except _DiffersError as difference:
+        return Verdict(str(difference), step)
+    except TussleError as refusal:
+        return Verdict(f"The rules refuse this. {refusal.problems[0].cause}", step)
+    except (LookupError, TypeError, ValueError, AttributeError, AssertionError):
+        # A record is a stranger's file, and any part of it may have any shape.
+        return Verdict("Part of the record is missing or malformed.", step)
+    host_seeded = replay.chain is not None and replay.chain.host_seeded
+    return Verdict(None, None, steps, dice, tuple(sorted(sources)), host_seeded, replay.hash)
+
+
+def summary(verdict: Verdict) -> str:
+    if not verdict.ok:
+        return f"{'' if verdict.step is None else f'Step {verdict.step}: '}{verdict.difference}"
+    dice = "Its dice were entered or drawn without a chain, so only the sums can be checked."
+    if verdict.sources == ("server",):
+        dice = "Every die follows from the chain" + (", which the host seeded." if verdict.host_seeded else ".")
+    held = f"{counted(verdict.steps, 'step')} and {verdict.dice:,} {'die' if verdict.dice == 1 else 'dice'}"
+    return f"The record holds: {held}, last sealed {verdict.last_hash[:SEAL_LENGTH]}. {dice}"

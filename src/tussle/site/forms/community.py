@@ -1,0 +1,68 @@
+"""Founding a community, and its settings."""
+
+from typing import Any
+
+from django import forms
+
+from tussle import limits
+from tussle.errors import InputError, under
+from tussle.games import bundled_names, bundled_text, load_rulebook
+from tussle.reading.files import decode
+from tussle.site.forms.base import PageForm, area, line, one_of, tick, whole
+from tussle.site.forms.generated import OptionsMixin
+from tussle.site.models import Community
+from tussle.site.services.communities import Settings, time_zones
+
+_OWN_RULES = "own"
+
+
+def _time_zone() -> forms.ChoiceField:
+    return one_of("Time zone", ((zone, zone.replace("_", " ")) for zone in time_zones()), "Deadlines are shown in it.")
+
+
+class FoundingForm(PageForm):
+    name = line("The community's name", required=True)
+
+    def __init__(self, data: Any, files: Any) -> None:
+        games = [(name, load_rulebook(name).name) for name in bundled_names()]
+        super().__init__(data, files, initial={"game": games[0][0], "time_zone": "UTC"})
+        self.fields["game"] = one_of("Its rules", [*games, (_OWN_RULES, "Our own rulebook file")], radios=True)
+        self.fields["rulebook"] = forms.FileField(label="Rulebook file", required=False, help_text="Only for your own.")
+        self.fields["time_zone"] = _time_zone()
+        self.fields["time_zone"].widget.attrs["data-guess-zone"] = not data
+
+    def rules(self) -> str:
+        game, file = self.cleaned_data["game"], self.cleaned_data["rulebook"]
+        with under("rulebook"):
+            if file:
+                return decode(file.read(limits.RULEBOOK_BYTES + 4))
+            if game in ("", _OWN_RULES):
+                raise InputError("Choose your rulebook file.")
+        return bundled_text(game)
+
+    def settings(self) -> Settings:
+        return Settings(self.cleaned_data["name"], time_zone=self.cleaned_data["time_zone"])
+
+
+class SettingsForm(OptionsMixin):
+    name = line("Name", required=True)
+    about = line("A line about it")
+    boards = area("Boards", "Where fights take place on your forum, one a line. You can leave it empty.", rows=3)
+    turn_hours = whole("Usual hours for a turn", "A challenge can set its own. Leave it empty for no deadline.")
+    prose_on_forum = tick("Prose stays on the forum", 'Players roll here, write there, and tap "I have posted it".')
+    private = tick("Private", "Only members can read its fights and sheets.")
+
+    def __init__(self, community: Community, data: Any) -> None:
+        super().__init__(data, initial=vars(community) | {"boards": "\n".join(community.boards)})
+        self.fields["time_zone"] = _time_zone()
+        self.add_options(community.rulebook, community.rulebook.options, community.options)
+
+    def general(self) -> list[forms.BoundField]:
+        return [field for field in self if not field.name.startswith("options-")]
+
+    def house_rules(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("options-")]
+
+    def changes(self) -> dict[str, Any]:
+        typed = {field.name: self.cleaned_data[field.name] for field in self.general()}
+        return typed | {"boards": typed["boards"].splitlines(), "options": self.options()}

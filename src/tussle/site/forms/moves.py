@@ -1,0 +1,69 @@
+"""The legal moves as cards to pick from, with their targets and claims."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.http import QueryDict
+
+from tussle.errors import InputError
+from tussle.fight.actions import Action
+from tussle.fight.choices import Choice, ClaimChoice
+from tussle.fight.state import Fight
+
+
+@dataclass(frozen=True)
+class ClaimBox:
+    claim: ClaimChoice
+    field: str
+    chosen: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Card:
+    choice: Choice
+    picked: bool
+    target_field: str
+    target: str
+    claims: Sequence[ClaimBox]
+
+
+def _field(move: str, *parts: str) -> str:
+    return ":".join((move, *parts))
+
+
+def as_posted(action: Action) -> QueryDict:
+    """What the cards would post for this action."""
+    posted = QueryDict(mutable=True)
+    posted.update({"move": action.move, _field(action.move, "target"): action.target or ""})
+    for name, value in action.claims.items():
+        values = value if isinstance(value, list) else ["yes" if value is True else value]
+        posted.setlist(_field(action.move, "claim", name), [str(one) for one in values])
+    return posted
+
+
+def cards(fight: Fight, who: int, choices: Iterable[Choice], posted: QueryDict) -> list[Card]:
+    offered = list(choices)
+    meant = [fight.fighters[one].name for one in (who, *fight.related(who, "opponents"))]
+    usual = next((choice.move for choice in offered if choice.timing != "free"), None)
+    picked = posted["move"] if any(choice.move == posted.get("move") for choice in offered) else usual
+
+    def card(choice: Choice) -> Card:
+        fields = ((claim, _field(choice.move, "claim", claim.name)) for claim in choice.claims if not claim.hidden)
+        boxes = [ClaimBox(claim, field, posted.getlist(field)) for claim, field in fields]
+        target_field = _field(choice.move, "target")
+        likely = (name for name in (*meant, *choice.targets) if name in choice.targets)
+        return Card(choice, choice.move == picked, target_field, posted.get(target_field) or next(likely, ""), boxes)
+
+    return [card(choice) for choice in offered]
+
+
+def posted_action(fight: Fight, by: str, posted: QueryDict) -> Action:
+    move = posted.get("move")
+    if not move:
+        raise InputError("Choose a move.")
+    declared = fight.setup.rulebook.moves[move].claims if move in fight.setup.rulebook.moves else {}
+    claims: dict[str, object] = {}
+    for name, claim in declared.items():
+        if values := [value for value in posted.getlist(_field(move, "claim", name)) if value]:
+            claims[name] = values if claim.type == "list" and fight.setup.rulebook.choices(claim) else values[0]
+    return Action(by, move, posted.get(_field(move, "target")) or None, claims)

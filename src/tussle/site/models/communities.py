@@ -1,0 +1,124 @@
+"""Communities, with their rules, members, characters and free rolls."""
+
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from tussle.games import rulebook_from_text
+from tussle.render.markup import BBCODE, MARKDOWN, PLAIN, Markup
+from tussle.rulebook.model import Rulebook
+from tussle.site.models.people import Account
+
+MARKUPS = {"bbcode": BBCODE, "markdown": MARKDOWN, "plain": PLAIN}
+
+
+class Role(models.IntegerChoices):
+    PLAYER = 1, "player"
+    STAFF = 2, "staff"
+    ADMIN = 3, "admin"
+
+
+class Rules(models.Model):
+    """One version of a rulebook. It never changes, so a fight that points to it is frozen."""
+
+    digest = models.TextField(unique=True)
+    text = models.TextField()
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return rulebook_from_text(self.text, "rulebook")
+
+
+class Community(models.Model):
+    class Format(models.TextChoices):
+        BBCODE = "bbcode", "BBCode"
+        MARKDOWN = "markdown", "Markdown"
+        PLAIN = "plain", "Plain text"
+
+    slug = models.SlugField(unique=True)
+    name = models.TextField()
+    about = models.TextField(default="")
+    rules = models.ForeignKey(Rules, models.PROTECT, related_name="+")
+    options = models.JSONField(default=dict)
+    time_zone = models.TextField(default="UTC")
+    format = models.TextField(choices=Format, default=Format.BBCODE)
+    private = models.BooleanField(default=False)
+    prose_on_forum = models.BooleanField(default=False)
+    boards = models.JSONField(default=list)
+    turn_hours = models.IntegerField(null=True, default=72)
+    paused = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("name",)
+
+    def get_absolute_url(self) -> str:
+        return reverse("community", args=[self.slug])
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.rules.rulebook
+
+    @property
+    def markup(self) -> Markup:
+        return MARKUPS[self.format]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Member(models.Model):
+    community = models.ForeignKey(Community, models.CASCADE, related_name="members")
+    account = models.ForeignKey(Account, models.CASCADE, related_name="memberships")
+    role = models.IntegerField(choices=Role, default=Role.PLAYER)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["community", "account"], name="one_membership"),)
+
+
+class Character(models.Model):
+    community = models.ForeignKey(Community, models.CASCADE, related_name="characters")
+    owner = models.ForeignKey(Account, models.PROTECT, related_name="characters")
+    name = models.TextField()
+    key = models.TextField()
+    sheet = models.JSONField(null=True)
+    """The approved sheet, if there is one yet."""
+    proposed = models.JSONField(null=True)
+    """A first sheet or a change, which staff have not approved."""
+    refusal = models.TextField(default="")
+    version = models.IntegerField(default=0)
+    """Counts proposals, so that staff approve the one that they read."""
+    changed = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("key",)
+        constraints = (models.UniqueConstraint(fields=["community", "key"], name="one_character_of_a_name"),)
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.pk])
+
+    @property
+    def status(self) -> str:
+        if self.proposed is None:
+            return "approved"
+        return "refused" if self.refusal else "pending"
+
+
+class FreeRoll(models.Model):
+    community = models.ForeignKey(Community, models.CASCADE, related_name="rolls")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="rolls")
+    number = models.IntegerField()
+    """Counts each member's rolls, so that a gap in a thread shows."""
+    label = models.TextField()
+    formula = models.TextField()
+    faces = models.JSONField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("-pk",)
+        constraints = (models.UniqueConstraint(fields=["community", "account", "number"], name="one_roll_of_a_number"),)
+
+    def get_absolute_url(self) -> str:
+        return reverse("roll", args=[self.community.slug, self.account_id, self.number])

@@ -1,0 +1,1 @@
+"""The pages. They read forms, call services and fill templates."""

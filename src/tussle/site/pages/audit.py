@@ -1,0 +1,37 @@
+"""Checking a thread that was judged by hand. It stores nothing."""
+
+from django.http import HttpRequest, HttpResponse
+
+from tussle.fight import thread
+from tussle.fight.audit import audit
+from tussle.fight.status import status
+from tussle.render.posts import event_remarks
+from tussle.site.forms.base import area
+from tussle.site.forms.roster import Roster
+from tussle.site.forms.terms import LimitForm
+from tussle.site.models import Role
+from tussle.site.pages import scenes
+from tussle.site.pages.kit import page, posted, show
+from tussle.site.services.access import Actor, community_for
+
+
+@page("GET", "POST")
+def check_thread(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
+    community = community_for(actor, slug)
+    actor.must_be(Role.PLAYER, community)
+    rulebook, form = community.rulebook, LimitForm(community, posted(request))
+    form.roster = roster = Roster(community, posted(request), runners=False)
+    names = [str(one["name"].value() or "") or f"Fighter {place}" for place, one in enumerate(roster.forms, 1)]
+    form.fields["actions"] = area("What was posted", thread.HELP, rows=10, autocapitalize="none")
+    found = {}
+    if not roster.editing and form.is_valid():
+        with form.attempt() as typed:
+            options = community.options | form.options()
+            checked = audit(rulebook, roster.written(), typed["actions"], options=options, **form.limit())
+            found = {
+                "lines": [(line, scenes.told(event_remarks(rulebook, line.events))) for line in checked.lines],
+                "faults": sum(len(line.findings) for line in checked.lines),
+                "standing": scenes.standing(rulebook, status(checked.fight)),
+            }
+    example = thread.example(rulebook, names)
+    return show(request, actor, "audit", community, form.status, form=form, roster=roster, example=example, found=found)

@@ -1,0 +1,121 @@
+"""The fight page, its posts, its record, and the page that checks it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django_htmx.http import HttpResponseClientRefresh
+
+from tussle.fight.status import status
+from tussle.reading.phrasing import counted, either
+from tussle.render.narration import capital
+from tussle.site.forms.base import refusals
+from tussle.site.models import Bout
+from tussle.site.pages import scenes
+from tussle.site.pages.characters import sheet_rows
+from tussle.site.pages.chart import chart
+from tussle.site.pages.kit import address, page, show
+from tussle.site.services import records
+from tussle.site.services.access import Actor, NotFoundError, bout_for
+
+_LATEST_STEPS = 60
+
+
+def poster_for(request: HttpRequest, bout: Bout) -> records.Poster:
+    return records.Poster(bout, address(request, bout.get_absolute_url()))
+
+
+def _terms(bout: Bout) -> Iterator[tuple[str, str]]:
+    terms, rulebook = bout.terms, bout.rulebook
+    yield "Rules", rulebook.name
+    yield "Kind", "A spar" if bout.spar else "A real fight"
+    yield from ((label, value) for label, value in (("Board", bout.board), ("Stakes", bout.stakes)) if value)
+    yield from (
+        (capital(rulebook.label(name)), str(terms["options"][name]))
+        for name, option in rulebook.options.items()
+        if option.per_fight or terms["options"][name] != bout.community.options.get(name)
+    )
+    limit = next((counted(terms[unit], unit[:-1]) for unit in ("rounds", "turns") if terms[unit]), "None")
+    yield "Limit", limit
+    yield "Each turn", counted(bout.turn_hours, "hour") if bout.turn_hours else "No deadline"
+    yield "Dice", "Rolled on the forum and entered by hand" if bout.dice_entered else "Rolled by Tussle"
+    if terms["any_order"]:
+        yield "In any order", either(terms["any_order"], "and")
+
+
+def _live(request: HttpRequest, actor: Actor, bout: Bout) -> dict[str, Any]:
+    seats, whole = list(bout.seats.all()), "all" in request.GET
+    steps = list(bout.steps.filter(number__gt=-1 if whole else bout.step - _LATEST_STEPS))
+    bar = next((name for name, pool in bout.rulebook.pools.items() if pool.show == "bar"), "")
+    return {
+        "bout": bout,
+        "standing": scenes.standing(bout.rulebook, status(bout.fight()), seats),
+        "playable": [seat for seat in seats if actor.holds(seat) or (seat.waiting and actor.may_play(seat))],
+        "unposted": [seat for seat in seats if seat.must_post],
+        "closings": [seat for seat in seats if seat.closing_prose],
+        "matters": bout.matters.select_related("seat"),
+        "log": scenes.log(bout.rulebook, steps)[::-1],
+        "has_earlier": steps[0].number > 0,
+        "whole": whole,
+        "chart": chart(list(bout.steps.values_list("shares", flat=True))),
+        "charted": bout.rulebook.label(bar),
+    }
+
+
+@page("GET")
+def fight(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    bout = bout_for(actor, number)
+    seats = list(bout.seats.select_related("account", "character"))
+    sheets = [
+        (
+            seat,
+            list(
+                sheet_rows(bout.rulebook, seat.character.sheet if seat.character and not bout.started else seat.sheet)
+            ),
+        )
+        for seat in seats
+    ]
+    shared = {"terms": list(_terms(bout)), "sheets": sheets}
+    if bout.started:
+        return show(request, actor, "fight", bout.community, **shared | _live(request, actor, bout))
+    own = [seat for seat in seats if actor.holds(seat)]
+    may_accept = bool(own) and (not all(seat.accepted for seat in own) or all(seat.accepted for seat in seats))
+    return show(request, actor, "proposal", bout.community, bout=bout, own=own, may_accept=may_accept, **shared)
+
+
+@page("GET")
+def live(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    """What open pages poll. It has nothing to say until the fight has changed."""
+    bout = bout_for(actor, number)
+    if request.GET.get("seen") == str(bout.version):
+        return HttpResponse(status=204)
+    if "reload" in request.GET or not bout.started:
+        return HttpResponseClientRefresh()
+    return show(request, actor, "parts/live", bout.community, polled=True, **_live(request, actor, bout))
+
+
+@page("GET")
+def post(request: HttpRequest, actor: Actor, number: int, first: int, last: int) -> HttpResponse:
+    bout = bout_for(actor, number)
+    if not first <= last <= min(bout.step, first + _LATEST_STEPS):
+        raise NotFoundError("step")
+    turn, poster = records.entries_at(bout, range(first, last + 1)), poster_for(request, bout)
+    return show(
+        request, actor, "post", bout.community, bout=bout, post=poster.turn(turn), self_played=poster.self_played(turn)
+    )
+
+
+@page("GET")
+def record(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    download = {"Content-Disposition": f'attachment; filename="fight-{number}.json"'}
+    return JsonResponse(records.record_of(bout_for(actor, number)), headers=download)
+
+
+@page("GET", "POST")
+def check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    bout, paste, findings = bout_for(actor, number), request.POST.get("paste", ""), None
+    records.must_have_started(bout)
+    with refusals() as caught:
+        findings = records.check_paste(bout, paste) if request.method == "POST" else None
+    problems = [problem.message for error in caught for problem in error.problems]
+    return show(request, actor, "check", bout.community, bout=bout, paste=paste, findings=findings, problems=problems)

@@ -1,0 +1,69 @@
+"""Free rolls: rolling one, its permanent page, and the public lists."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from tussle.render.markup import Bold
+from tussle.render.rolls import roll_block
+from tussle.render.sealed import with_address
+from tussle.site.forms.base import PageForm, line
+from tussle.site.models import Account, Role
+from tussle.site.pages.communities import page_of
+from tussle.site.pages.kit import address, page, posted, show
+from tussle.site.services import rolls
+from tussle.site.services.access import Actor, NotFoundError, community_for, storable_id
+
+
+class _RollForm(PageForm):
+    label = line("What is it for?", "It is fixed before the dice fall.", required=True)
+    formula = line("Dice", "Such as d20, 2d6 + 3 or 4d6kh3.", required=True, autocapitalize="none")
+
+
+@page("GET", "POST")
+def all_rolls(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
+    community, form = community_for(actor, slug), _RollForm(posted(request), initial={"formula": "d20"})
+    if form.is_bound:
+        actor.must_be(Role.PLAYER, community)
+    if form.is_valid():
+        with form.attempt() as typed:
+            return redirect(rolls.roll(actor, community, typed["formula"], typed["label"]))
+    listed = page_of(request, community.rolls.select_related("account"))
+    return show(
+        request,
+        actor,
+        "rolls",
+        community,
+        form.status,
+        form=form,
+        listed=listed,
+        worked=[(one, rolls.worked(one)) for one in listed],
+    )
+
+
+@page("GET")
+def member_rolls(request: HttpRequest, actor: Actor, slug: str, account: int) -> HttpResponse:
+    community, account = community_for(actor, slug), storable_id(account)
+    own = community.rolls.filter(account_id=account).select_related("account")
+    if not (own.exists() or community.members.filter(account_id=account).exists()):
+        raise NotFoundError("member")
+    listed, roller = page_of(request, own), Account.objects.get(pk=account)
+    return show(
+        request,
+        actor,
+        "rolls",
+        community,
+        roller=roller,
+        listed=listed,
+        worked=[(one, rolls.worked(one)) for one in listed],
+    )
+
+
+@page("GET")
+def roll(request: HttpRequest, actor: Actor, slug: str, account: int, number: int) -> HttpResponse:
+    community = community_for(actor, slug)
+    one = rolls.roll_at(community, account, number)
+    worked = rolls.worked(one)
+    opening, result = roll_block(worked)
+    lines = [opening, (f"Roll {one.number} by {one.account.username}: ", Bold(one.label)), result]
+    post = community.markup.lines(with_address(lines, address(request, one.get_absolute_url())))
+    return show(request, actor, "roll", community, roll=one, worked=worked, post=post)

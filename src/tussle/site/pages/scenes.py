@@ -1,0 +1,96 @@
+"""A fight's standing and its log, shaped for templates."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from tussle.fight.events import Status
+from tussle.fight.record_file import SEAL_LENGTH
+from tussle.render.markup import Line
+from tussle.render.narration import Narrator, Remark, lay_out
+from tussle.render.posts import prose_of, turn_remarks, turns_of
+from tussle.render.sealed import marks_of
+from tussle.render.standing import conditions, next_line
+from tussle.render.sums import number
+from tussle.rulebook.model import Rulebook
+from tussle.site.models import Seat, Step
+
+_INDENT = "\t"
+
+
+@dataclass(frozen=True)
+class Gauge:
+    label: str
+    text: str
+    percent: int | None
+    """None for a pool that is shown only as a number."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    standing: bool
+    acting: bool
+    gauges: list[Gauge]
+    conditions: list[str]
+    seat: Seat | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    panels: list[Panel]
+    next: Line
+
+
+def standing(rulebook: Rulebook, status: Status, seats: Iterable[Seat] = ()) -> Standing:
+    narrator, by_name, panels = Narrator(rulebook), {seat.name: seat for seat in seats}, []
+    for fighter in status.fighters:
+        gauges = []
+        for pool in fighter.pools:
+            has_bar = rulebook.pools[pool.name].show == "bar" and pool.full is not None and pool.full > 0
+            percent = int(max(pool.now > 0, 100 * pool.now / pool.full)) if has_bar and pool.full else None
+            text = number(pool.now) + ("" if pool.full is None else f"/{number(pool.full)}")
+            gauges.append(Gauge(rulebook.label(pool.name), text, percent))
+        up, acting = fighter.state == "standing", fighter.name in status.waiting_for
+        panels.append(Panel(fighter.name, up, acting, gauges, conditions(narrator, fighter), by_name.get(fighter.name)))
+    return Standing(panels, next_line(rulebook, status))
+
+
+def told(remarks: Iterable[Remark]) -> list[tuple[bool, Line]]:
+    """Each line, after whether it is a detail under a heading."""
+    return [(True, line[1:]) if line[0] == _INDENT else (False, line) for line in lay_out(remarks, _INDENT)]
+
+
+@dataclass(frozen=True)
+class Logged:
+    steps: list[int]
+    round: int
+    at: datetime
+    prose: list[str]
+    prose_taken_down: bool
+    lines: list[tuple[bool, Line]]
+    marks: list[str]
+    seal: str
+    corrected_by: int | None
+    is_correction: bool
+
+
+def log(rulebook: Rulebook, steps: Sequence[Step]) -> list[Logged]:
+    by_number, logged = {step.number: step for step in steps}, []
+    for turn in turns_of(step.entry for step in steps):
+        stored = [by_number[entry.step] for entry in turn]
+        logged.append(
+            Logged(
+                steps=[entry.step for entry in turn],
+                round=turn[0].round,
+                at=datetime.fromisoformat(str(turn[-1].marks["at"])),
+                prose=prose_of(turn),
+                prose_taken_down=any("prose" in step.sealed and "text" not in step.sealed for step in stored),
+                lines=told(turn_remarks(rulebook, turn)),
+                marks=marks_of(turn),
+                seal=turn[-1].hash[:SEAL_LENGTH],
+                corrected_by=max((step.corrected_by for step in stored if step.corrected_by), default=None),
+                is_correction=turn[0].correction is not None,
+            )
+        )
+    return logged

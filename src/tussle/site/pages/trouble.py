@@ -1,0 +1,41 @@
+"""Pages for when something is wrong before any of ours is reached, and the health check."""
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from tussle.site.pages.kit import typed_text
+
+
+def _refused(request: HttpRequest, status: int, problem: str, typed: list[str] | None = None) -> HttpResponse:
+    return render(
+        request, "tussle/refused.html", {"code": status, "problems": [problem], "typed": typed}, status=status
+    )
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    problem = "This form was open too long, or cookies are off. Go back, reload the page and send it again."
+    return _refused(request, 403, problem, typed_text(request))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _refused(request, 404, "There is no page at this address.")
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    problem = (
+        "Tussle cannot read this request. It is too large, or for an address that the host has not set with --url."
+    )
+    return HttpResponse(problem, status=400, content_type="text/plain")
+
+
+def fault(request: HttpRequest) -> HttpResponse:
+    problem = "Tussle hit a fault of its own. Go back and try again, and tell the site's host if it goes on."
+    return HttpResponse(problem, status=500, content_type="text/plain")
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    connection.ensure_connection()
+    return HttpResponse("ok", content_type="text/plain")

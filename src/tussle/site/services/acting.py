@@ -1,0 +1,116 @@
+"""Plays a fighter's action exactly once, and lets fighters with a tactic take their part."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+
+from tussle import limits
+from tussle.errors import IllegalActionError, LimitError, under
+from tussle.fight.actions import Action
+from tussle.fight.choices import fighter_named
+from tussle.fight.record import Entry
+from tussle.fight.record_file import hash_of
+from tussle.fight.tactics import tactic_action
+from tussle.reading.names import fold
+from tussle.site.models import Bout, Seat
+from tussle.site.services import clocks, throttle
+from tussle.site.services.access import Actor, StaleError
+from tussle.site.services.journal import Journal, staff_marks
+from tussle.site.services.texts import storable
+
+_MOST_UNASKED_STEPS = 200
+_MOVED_ON = "The fight has moved on since you looked."
+
+
+def running(bout: Bout, faces: Sequence[int] = ()) -> Journal:
+    journal = Journal(bout, faces)
+    if not journal.bout.started:
+        raise IllegalActionError("This fight has not started.")
+    return journal
+
+
+def must_be_current(journal: Journal, seen: int) -> None:
+    if seen != journal.bout.step:
+        raise StaleError(_MOVED_ON, f"It is at step {journal.bout.step}, so look again.")
+
+
+def play_tactics(journal: Journal) -> None:
+    """Plays for the fighters that staff have left to their tactics, as long as it is their move."""
+    for _ in range(_MOST_UNASKED_STEPS):
+        fight = journal.fight
+        run_by = {who: journal.seat_of(fight.fighters[who].name).run_by for who in fight.acting}
+        answering = (who for who in run_by if run_by[who] == Seat.RunBy.ANSWERS and fight.fighters[who].questions)
+        who = next(answering, next((who for who in run_by if run_by[who] == Seat.RunBy.TACTIC), None))
+        if who is None:
+            return
+        try:
+            action = tactic_action(fight, who)
+        except IllegalActionError:
+            return  # It has no legal move, so it waits for staff like any other fighter.
+        journal.play(action, {"tactic": True})
+
+
+def _request_digest(action: Action, faces: Sequence[int]) -> str:
+    names = [fold(name or "") for name in (action.by, action.move, action.target)]
+    return hash_of([names, dict(action.claims), action.text, list(faces)])
+
+
+def _only_allies_moved(journal: Journal, name: str, seen: int) -> bool:
+    """On a side that acts in any order, a teammate's move does not make an open page out of date."""
+    since = [step.entry for step in journal.bout.steps.filter(number__gte=seen)[: 4 * limits.FIGHTERS]]
+    return (
+        len(since) == journal.bout.step - seen + 1 > 1
+        and all(name in entry.status.waiting_for for entry in since)
+        and all(isinstance(e.action, Action) and e.action.by != name and not e.correction for e in since[1:])
+    )
+
+
+def _first_answer(journal: Journal, request: str, seen: int, exact: bool) -> Entry | None:
+    steps = journal.bout.steps
+    later = steps.filter(number=seen + 1) if exact else steps.filter(number__gt=seen)
+    repeated = later.filter(request=request).first()
+    return steps.get(number=repeated.answered_with).entry if repeated else None
+
+
+@transaction.atomic
+def act(actor: Actor, bout: Bout, seen: int, action: Action, faces: Sequence[int] = (), *, exact: bool = True) -> Entry:
+    """`seen` is the step that the sender saw. Gives the last entry made, and for a repeat the same again."""
+    journal = running(bout, faces)
+    if not any(map(actor.may_play, journal.seats)):
+        actor.must_play(journal.seats[0])
+    with under("by"):
+        seat = journal.seat_of(journal.fight.names[fighter_named(journal.fight, action.by)])
+    actor.must_play(seat)
+    action = replace(action, text=None if action.text is None else storable(action.text), words=None)
+    request = _request_digest(action, faces)
+    if 0 <= seen < journal.bout.step and (answer := _first_answer(journal, request, seen, exact)):
+        return answer
+    if exact or not (0 <= seen < journal.bout.step and _only_allies_moved(journal, seat.name, seen)):
+        must_be_current(journal, seen)
+    throttle.count(throttle.ACTIONS, bout.pk)
+    journal.play(action, {} if actor.holds(seat) else staff_marks(actor, journal.seats), request)
+    play_tactics(journal)
+    return journal.close().steps.get(number=journal.bout.step).entry
+
+
+def may_write_closing(bout: Bout, seat: Seat) -> bool:
+    if not bout.started or seat.closing_prose:
+        return False
+    fight = bout.fight()
+    return seat.name in fight.names and (fight.over or not fight.fighters[fight.names.index(seat.name)].standing)
+
+
+@transaction.atomic
+def write_closing(actor: Actor, seat: Seat, text: str) -> None:
+    """A fighter's last words, once it has fallen or the fight is over. They roll nothing and change nothing."""
+    actor.must_play(seat)
+    bout, text = clocks.locked(seat.bout), storable(text).strip()
+    seat = bout.seats.get(pk=seat.pk)
+    if not may_write_closing(bout, seat):
+        raise IllegalActionError("Closing prose is written once, after the fighter has fallen or the fight is over.")
+    if len(text) > limits.PROSE_CHARACTERS:
+        raise LimitError(f"This is too long: the limit is {limits.PROSE_CHARACTERS:,} characters.", path=("text",))
+    seat.closing_prose = text
+    seat.save()
+    bout.touch()

@@ -1,0 +1,156 @@
+"""How a fight comes about: a challenge between characters, or a quick fight from sheets that staff enter."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.db import transaction
+from django.urls import reverse
+
+from tussle.dice.chain import link_of
+from tussle.errors import Faults, InputError
+from tussle.fight.play import set_up
+from tussle.fight.record import write_setup
+from tussle.reading.names import find, fold, suggestion
+from tussle.render.posts import matchup
+from tussle.rulebook.model import spellings
+from tussle.rulebook.sheets import Sheet
+from tussle.site.models import Bout, Character, Community, Role, Seat
+from tussle.site.services import clocks, throttle
+from tussle.site.services.access import Actor, ForbiddenError, RefusedError
+from tussle.site.services.invitations import DeadLinkError
+from tussle.site.services.journal import new_chain_secret
+from tussle.site.services.keys import digest_of, new_secret
+from tussle.site.services.texts import short_text
+
+_WEB_ADDRESS = URLValidator(schemes=["http", "https"])
+
+
+@dataclass(frozen=True)
+class Terms:
+    board: str = ""
+    spar: bool = False
+    stakes: str = ""
+    thread: str = ""
+    turn_hours: int | None = None
+    dice_entered: bool = False
+    rounds: int | None = None
+    turns: int | None = None
+    any_order: bool | Sequence[str] = False
+    options: Mapping[str, object] = field(default_factory=dict)
+
+
+def _options(actor: Actor, community: Community, chosen: Mapping[str, object], faults: Faults) -> dict[str, object]:
+    """Players choose only what the rulebook leaves to each fight. Staff may set any option."""
+    declared, options = community.rulebook.options, dict(community.options)
+    for typed, value in chosen.items():
+        with faults.gather("options", typed):
+            name = find(typed, spellings(declared.items()), "option")
+            if not (declared[name].per_fight or actor.is_staff(community)):
+                raise InputError("This is a house rule of the community, which a challenge cannot change.")
+            options[name] = value
+    return options
+
+
+def _thread(address: str) -> str:
+    address = short_text(address, "thread")
+    try:
+        if address:
+            _WEB_ADDRESS(address := address if "://" in address else f"https://{address}")
+    except ValidationError:
+        raise InputError("This is not a web address.", "Copy it from the thread's page.", ("thread",)) from None
+    return address
+
+
+def _propose(actor: Actor, community: Community, fighters: Sequence[object], terms: Terms) -> tuple[Bout, list[Sheet]]:
+    bout = Bout(community=community, creator=actor.signed_in(), rules=community.rules, spar=terms.spar)
+    faults = Faults()
+    options = _options(actor, community, terms.options, faults)
+    if terms.board and terms.board not in community.boards:
+        faults.add("This community has no such board.", suggestion(terms.board, community.boards), ("board",))
+    with faults.gather():
+        bout.stakes = short_text(terms.stakes, "stakes")
+    with faults.gather():
+        bout.thread = _thread(terms.thread)
+    with faults.gather():
+        bout.turn_hours = clocks.checked_hours(terms.turn_hours, "turn_hours")
+    with faults.gather():
+        setup, sheets = set_up(community.rulebook, fighters, options, terms.rounds, terms.turns, terms.any_order)
+    faults.raise_any()
+    throttle.count(throttle.NEW_FIGHTS, bout.creator.pk)
+    bout.board, bout.prose_on_forum, bout.terms = terms.board, community.prose_on_forum, write_setup(setup)
+    bout.title = matchup((sheet.name, sheet.side) for sheet in sheets)
+    if not terms.dice_entered:
+        bout.secret = new_chain_secret()
+        bout.anchor = link_of(bout.secret, 0)
+    bout.save()
+    return bout, sheets
+
+
+def _side_names(sides: Sequence[Sequence[Character]]) -> list[str]:
+    return [f"Team {side[0].name}"[:100] if len(side) > 1 else "" for side in sides]
+
+
+@transaction.atomic
+def challenge(actor: Actor, community: Community, sides: Sequence[Sequence[Character]], terms: Terms) -> Bout:
+    """The first character of the first side is the challenger."""
+    account = actor.must_be(Role.PLAYER, community)
+    characters = [character for side in sides for character in side]
+    if len(sides) < 2 or not all(sides):
+        raise InputError("A challenge needs a fighter on each of at least two sides.")
+    if any(character.community != community or character.sheet is None for character in characters):
+        raise InputError("Only the approved characters of this community can fight.")
+    if len(set(characters)) < len(characters):
+        raise InputError("A character is in this fight twice.", "Choose each one once.")
+    if characters[0].owner != account and not actor.is_staff(community):
+        raise ForbiddenError("You can only challenge with a character of your own.")
+    named = zip(sides, _side_names(sides), strict=True)
+    bout, sheets = _propose(
+        actor, community, [one.sheet | {"side": name} for side, name in named for one in side], terms
+    )
+    for character, sheet in zip(characters, sheets, strict=True):
+        own = character.owner == account
+        bout.seats.create(
+            name=sheet.name, sheet=sheet.as_written(), character=character, account=character.owner, accepted=own
+        )
+    return bout
+
+
+@transaction.atomic
+def quick_fight(
+    actor: Actor, community: Community, fighters: Sequence[object], terms: Terms, run_by: Sequence[str] = ()
+) -> Bout:
+    """`run_by` is for the fighters in order. Those that it leaves out are run by their players."""
+    actor.must_be(Role.STAFF, community)
+    bout, sheets = _propose(actor, community, fighters, terms)
+    for place, sheet in enumerate(sheets):
+        runner = checked_run_by(run_by[place]) if place < len(run_by) else Seat.RunBy.PLAYER
+        bout.seats.create(
+            name=sheet.name, sheet=sheet.as_written(), run_by=runner, accepted=runner != Seat.RunBy.PLAYER
+        )
+    return bout
+
+
+def checked_run_by(typed: str) -> str:
+    if fold(typed) not in Seat.RunBy.values:
+        raise InputError("This is not one of the choices.", suggestion(typed, Seat.RunBy.values), ("run_by",))
+    return fold(typed)
+
+
+@transaction.atomic
+def new_seat_link(actor: Actor, seat: Seat) -> str:
+    """A private link that plays this seat without an account. It replaces any earlier one."""
+    actor.must_be(Role.STAFF, seat.bout.community)
+    if seat.account_id:
+        raise RefusedError(f"{seat.name} is played from an account, so it has no link.")
+    clocks.locked(seat.bout)
+    secret, seat.link_digest = new_secret()
+    seat.save(update_fields=["link_digest"])
+    return reverse("seat-link", args=[secret])
+
+
+def seat_at(secret: str) -> Seat:
+    if seat := Seat.objects.select_related("bout").filter(link_digest=digest_of(secret)).first():
+        return seat
+    raise DeadLinkError

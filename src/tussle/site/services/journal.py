@@ -1,0 +1,147 @@
+"""Writes entries into a fight's record. Each spends its link in the transaction that stores it."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.utils import timezone
+
+from tussle.dice.chain import LINKS, chained_dice, link_of
+from tussle.dice.entered import EnteredFaces
+from tussle.errors import InputError
+from tussle.fight import events
+from tussle.fight.actions import Action, AnyAction
+from tussle.fight.play import play_action
+from tussle.fight.record import Entry, Source
+from tussle.fight.record_file import fight_digest, read_chain, seal
+from tussle.fight.snapshot import save_fight
+from tussle.fight.state import Fight
+from tussle.formula.tray import DiceSource
+from tussle.render.standing import outcome
+from tussle.site.models import Bout, Matter, Seat, Step
+from tussle.site.services import clocks
+from tussle.site.services.access import Actor
+
+Marks = dict[str, str | bool]
+
+
+def new_chain_secret() -> str:
+    return secrets.token_hex(32)
+
+
+def staff_marks(actor: Actor, seats: Sequence[Seat]) -> Marks:
+    marks: Marks = {"staff": actor.signed_in().username}
+    return marks | {"own_fight": True} if any(map(actor.holds, seats)) else marks
+
+
+def _shares(fight: Fight) -> list[list[Any]]:
+    """Pairs of a name and an amount, for the first pool that is shown as a bar."""
+    bar = next((name for name, pool in fight.setup.rulebook.pools.items() if pool.show == "bar"), None)
+    return [[fighter.name, float(fighter.pools[bar].now)] for fighter in fight.fighters] if bar else []
+
+
+class Journal:
+    """Holds a locked fight while one request adds to it. Use it inside a transaction, and `close` it."""
+
+    fight: Fight
+
+    def __init__(self, bout: Bout, faces: Sequence[int] = ()) -> None:
+        self.bout = clocks.locked(bout)
+        if faces and not self.bout.dice_entered:
+            raise InputError("The server rolls this fight's dice.", "Leave them out.", ("dice",))
+        self.seats = list(self.bout.seats.all())
+        self._entered = EnteredFaces(faces)
+        self._steps: list[Step] = []
+        if self.bout.started:
+            self.fight = self.bout.fight()
+
+    def seat_of(self, name: str) -> Seat:
+        # A fighter whose joining was struck out can join again, in a new seat.
+        return next(seat for seat in reversed(self.seats) if seat.name == name)
+
+    @property
+    def source(self) -> Source:
+        return "entered" if self.bout.dice_entered else "server"
+
+    def dice(self, replayed: int | None = None) -> DiceSource:
+        """The dice of the next entry."""
+        bout, chain = self.bout, read_chain(self.bout.head)
+        if chain is None:
+            return self._entered
+        link = link_of(bout.secret, bout.links_spent + 1)
+        return chained_dice(link, chain.seeds, fight_digest(bout.head), bout.step + 1, replayed)
+
+    def _spend_link(self, entry: Entry) -> Entry:
+        bout = self.bout
+        bout.links_spent += 1
+        entry = replace(entry, link=link_of(bout.secret, bout.links_spent))
+        if bout.links_spent < LINKS:
+            return entry
+        bout.secret, bout.links_spent = new_chain_secret(), 0
+        return replace(entry, anchor=link_of(bout.secret, 0))
+
+    def write(self, entry: Entry, fight: Fight, marks: Mapping[str, str | bool], request: str = "") -> Entry:
+        bout = self.bout
+        stamped = {"at": timezone.now().isoformat(timespec="seconds"), **marks}
+        entry = replace(entry, step=bout.step + 1, round=self.fight.round if bout.step >= 0 else 0, marks=stamped)
+        sealed = seal(bout.last_hash, entry if bout.dice_entered else self._spend_link(entry))
+        bout.step, bout.last_hash, self.fight = entry.step, sealed["hash"], fight
+        bout.outcome = outcome(entry.status) if fight.over else ""
+        self._steps.append(Step(bout=bout, number=entry.step, sealed=sealed, shares=_shares(fight), request=request))
+        self._follow_turns(entry, posts=not marks)
+        self._report(entry)
+        return entry
+
+    def play(self, action: AnyAction, marks: Mapping[str, str | bool], request: str = "") -> Entry:
+        played = play_action(self.fight, action, self.dice())
+        return self.write(Entry(played.action, self.source, played.dice, played.events), played.fight, marks, request)
+
+    def _follow_turns(self, entry: Entry, posts: bool) -> None:
+        """Keeps each seat's note of the steps that make up its posts."""
+        ended = {event.who for event in entry.events if isinstance(event, events.TurnEnded)}
+        if isinstance(entry.action, Action) and not entry.correction:
+            self._add_to_post(self.seat_of(entry.action.by), entry, entry.action.by in ended, posts)
+        overruled = {event.who for event in entry.events if isinstance(event, events.TurnOverruled)}
+        for seat in self.seats:
+            seat.waiting = seat.name in entry.status.waiting_for and seat is self.seat_of(seat.name)
+            if seat.name in overruled:
+                seat.self_played_steps.append(entry.step)
+            if entry.correction:
+                seat.open_steps, seat.must_post = [], False
+            if seat.name in ended and not seat.must_post:
+                clocks.stop(seat)
+
+    def _add_to_post(self, seat: Seat, entry: Entry, turn_ended: bool, posts: bool) -> None:
+        if seat.waiting and seat.clock_started is None:
+            # Whoever answers a post has seen it, whether or not its writer said so.
+            for other in self.seats:
+                other.must_post = False
+        seat.open_steps = [*seat.open_steps, *([0] if entry.step == 1 else []), entry.step]
+        if turn_ended or seat.name not in entry.status.waiting_for:
+            seat.posted_steps, seat.open_steps, seat.self_played_steps = seat.open_steps, [], []
+            seat.must_post = seat.must_post or (posts and turn_ended and self.bout.prose_on_forum)
+
+    def _report(self, entry: Entry) -> None:
+        notes = self.bout.rulebook.notes
+        texts = [notes[e.note].says.fill(e.blanks) for e in entry.events if isinstance(e, events.Noted) and e.for_staff]
+        if entry.status.ended == "left to staff":
+            texts.append("The rules leave the outcome of this fight to staff.")
+        for text in texts:
+            self.bout.matters.create(kind=Matter.Kind.REPORT, step=entry.step, text=text)
+
+    def close(self) -> Bout:
+        self._entered.finish()
+        bout = self.bout
+        bout.position = save_fight(self.fight)
+        bout.stage = Bout.Stage.OVER if self.fight.over else Bout.Stage.RUNNING
+        for step in self._steps:
+            step.answered_with = bout.step
+        Step.objects.bulk_create(self._steps)
+        for seat in self.seats:
+            seat.must_post = seat.must_post and not self.fight.over
+        clocks.wind(bout, self.seats)
+        for seat in self.seats:
+            seat.save()
+        clocks.follow_pauses(bout)
+        return bout

@@ -1,0 +1,37 @@
+"""Free rolls. Each is numbered and stays in its member's public list, so that none can be quietly dropped."""
+
+from django.db import transaction
+
+from tussle.dice.given import GivenDice
+from tussle.dice.keyed import random_dice
+from tussle.errors import InputError, under
+from tussle.formula.roll import Roll, roll_formula
+from tussle.site.models import Community, FreeRoll, Role
+from tussle.site.services import throttle
+from tussle.site.services.access import Actor, NotFoundError, storable_id
+from tussle.site.services.texts import short_text
+
+
+def roll(actor: Actor, community: Community, formula: str, label: str) -> FreeRoll:
+    account = actor.must_be(Role.PLAYER, community)
+    label = short_text(label, "label", needed="Say what the roll is for, before you roll.")
+    formula = short_text(formula, "formula")
+    throttle.count(throttle.FREE_ROLLS, account.pk)
+    with under("formula"):
+        faces = [die.face for die in roll_formula(formula, random_dice()).dice]
+        if not faces:
+            raise InputError("This rolls no dice.", "Write a formula such as d20 or 2d6 + 3.")
+    with transaction.atomic():
+        community.members.select_for_update().get(account=account)
+        number = community.rolls.filter(account=account).count() + 1
+        return community.rolls.create(account=account, number=number, label=label, formula=formula, faces=faces)
+
+
+def worked(free_roll: FreeRoll) -> Roll:
+    return roll_formula(free_roll.formula, GivenDice(free_roll.faces))
+
+
+def roll_at(community: Community, account: int, number: int) -> FreeRoll:
+    if found := community.rolls.filter(account_id=storable_id(account), number=storable_id(number)).first():
+        return found
+    raise NotFoundError("roll")

@@ -1,0 +1,179 @@
+"""What staff do to a running fight: correct it, step in, and play for those who are absent."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+
+from tussle.dice.given import GivenDice
+from tussle.errors import DieNeededError, IllegalActionError, InputError
+from tussle.fight.actions import Action, Adjust, End, Join
+from tussle.fight.events import Status
+from tussle.fight.history import FreshLog, History
+from tussle.fight.play import Played, play_action, set_up
+from tussle.fight.record import Correction, Entry, Replayed
+from tussle.fight.record_file import TERMS
+from tussle.fight.status import status
+from tussle.fight.tactics import tactic_action
+from tussle.render.posts import matchup
+from tussle.rulebook.model import PASS, YIELD
+from tussle.site.models import Bout, Character, Role, Seat
+from tussle.site.services import disputes
+from tussle.site.services.access import Actor
+from tussle.site.services.acting import must_be_current, play_tactics, running
+from tussle.site.services.challenges import checked_run_by
+from tussle.site.services.journal import Journal, Marks, staff_marks
+from tussle.site.services.texts import reason_text
+
+_MOST_STEPS_FOR_ONE_FIGHTER = 300
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What would follow, as far as it is known. A preview never sees a new die, or staff could shop for one."""
+
+    replay: tuple[Replayed, ...]
+    status: Status | None
+    """None where new dice come first."""
+
+
+def _staff_journal(actor: Actor, bout: Bout, seen: int, faces: Sequence[int]) -> tuple[Journal, Marks]:
+    actor.must_be(Role.STAFF, bout.community)
+    journal = running(bout, faces)
+    must_be_current(journal, seen)
+    return journal, staff_marks(actor, journal.seats)
+
+
+def history_of(bout: Bout) -> History:
+    if not bout.started:
+        raise IllegalActionError("This fight has not started.")
+    setup, sheets = set_up(bout.rulebook, bout.head["fighters"], *(bout.head[key] for key in TERMS))
+    return History(setup, sheets, (step.entry for step in bout.steps.all()))
+
+
+def _preview(steps: Iterator[tuple[Replayed, Played]]) -> Preview:
+    known: list[tuple[Replayed, Played]] = []
+    with suppress(DieNeededError):
+        for step in steps:
+            known.append(step)
+        return Preview(tuple(replayed for replayed, _ in known), status(known[-1][1].fight))
+    return Preview(tuple(replayed for replayed, _ in known), None)
+
+
+def preview_correction(actor: Actor, bout: Bout, step: int, action: Action | None) -> Preview:
+    actor.must_be(Role.STAFF, bout.community)
+    return _preview(history_of(bout).replay(step, action, FreshLog(lambda _: GivenDice(()))))
+
+
+@transaction.atomic
+def correct(
+    actor: Actor, bout: Bout, seen: int, step: int, action: Action | None, reason: str, faces: Sequence[int] = ()
+) -> Entry:
+    """Replaces the action at `step`, or with None strikes it out, and plays on from there."""
+    journal, marks = _staff_journal(actor, bout, seen, faces)
+    reason, fresh = reason_text(reason), FreshLog(journal.dice)
+    replay = list(history_of(journal.bout).replay(step, action, fresh))
+    fight, correction = replay[-1][1].fight, Correction(step, reason, tuple(one for one, _ in replay))
+    entry = Entry(replay[0][1].action, journal.source, tuple(fresh.rolled), (status(fight),), correction)
+    entry = journal.write(entry, fight, marks)
+    journal.bout.steps.filter(number__in=[one.step for one in correction.replay]).update(corrected_by=entry.step)
+    disputes.settle_those_about(journal.bout, step, marks, f"Corrected at step {entry.step}: {reason}")
+    play_tactics(journal)
+    journal.close()
+    return entry
+
+
+def preview_stepping_in(actor: Actor, bout: Bout, action: Adjust | End | Join) -> Preview:
+    actor.must_be(Role.STAFF, bout.community)
+    if not bout.started:
+        raise IllegalActionError("This fight has not started.")
+    played = (play_action(bout.fight(), one, ()) for one in [action])
+    return _preview((Replayed(bout.step + 1, one.dice, one.events), one) for one in played)
+
+
+@transaction.atomic
+def step_in(actor: Actor, bout: Bout, seen: int, action: Adjust | End, faces: Sequence[int] = ()) -> Entry:
+    journal, marks = _staff_journal(actor, bout, seen, faces)
+    entry = journal.play(replace(action, reason=reason_text(action.reason)), marks)
+    play_tactics(journal)
+    journal.close()
+    return entry
+
+
+@transaction.atomic
+def add_fighter(
+    actor: Actor,
+    bout: Bout,
+    seen: int,
+    fighter: Character | Mapping[str, object],
+    side: str = "",
+    run_by: str = Seat.RunBy.PLAYER,
+    faces: Sequence[int] = (),
+) -> Seat:
+    journal, marks = _staff_journal(actor, bout, seen, faces)
+    seat = Seat(bout=journal.bout, run_by=checked_run_by(run_by), accepted=True)
+    if isinstance(fighter, Character):
+        if fighter.community != bout.community or fighter.sheet is None:
+            raise InputError("Only the approved characters of this community can fight.")
+        seat.character, seat.account = fighter, fighter.owner
+    written = fighter.sheet if isinstance(fighter, Character) else fighter
+    played = play_action(journal.fight, Join({**written, **({"side": side} if side else {})}), journal.dice())
+    assert isinstance(played.action, Join)
+    seat.sheet, seat.name = played.action.fighter, str(played.action.fighter["name"])
+    journal.seats.append(seat)
+    journal.write(Entry(played.action, journal.source, played.dice, played.events), played.fight, marks)
+    journal.bout.title = matchup((one.name, one.sheet.get("side", "")) for one in journal.seats)
+    play_tactics(journal)
+    journal.close()
+    return seat
+
+
+def _stand_in(journal: Journal, name: str, move: str, marks: Marks) -> None:
+    """Answers what waits with the fighter's tactic, and then makes the move if it still can."""
+    who = journal.fight.names.index(name)
+    answered = False
+    for _ in range(_MOST_STEPS_FOR_ONE_FIGHTER):
+        if who not in journal.fight.acting or not journal.fight.fighters[who].questions:
+            break
+        journal.play(tactic_action(journal.fight, who), marks | {"tactic": True})
+        answered = True
+    if not answered or who in journal.fight.acting:
+        journal.play(Action(name, move), marks)
+
+
+@transaction.atomic
+def rule_on_absence(actor: Actor, seat: Seat, seen: int, *, forfeit: bool, faces: Sequence[int] = ()) -> Bout:
+    """Passes a late player's turn, or yields the fight for them."""
+    journal, marks = _staff_journal(actor, seat.bout, seen, faces)
+    if seat.name not in journal.fight.names:
+        raise IllegalActionError(f"{seat.name} has not joined the fight yet.")
+    _stand_in(journal, seat.name, YIELD if forfeit else PASS, marks)
+    journal.seat_of(seat.name).must_post = False
+    play_tactics(journal)
+    return journal.close()
+
+
+@transaction.atomic
+def close_round(actor: Actor, bout: Bout, seen: int, faces: Sequence[int] = ()) -> Bout:
+    """Passes for everyone who has not moved in this round, up to the next fighter that staff run themselves."""
+    journal, marks = _staff_journal(actor, bout, seen, faces)
+    if journal.fight.over:
+        raise IllegalActionError("The fight is over.")
+    this_round, absent = journal.fight.round, journal.fight.waiting_for[:1]
+    while absent and journal.fight.round == this_round:
+        _stand_in(journal, absent[0], PASS, marks)
+        play_tactics(journal)
+        absent = tuple(name for name in journal.fight.waiting_for if not journal.seat_of(name).staff_run)
+    for seat in journal.seats:
+        seat.must_post = False
+    return journal.close()
+
+
+@transaction.atomic
+def set_run_by(actor: Actor, seat: Seat, run_by: str, faces: Sequence[int] = ()) -> Bout:
+    actor.must_be(Role.STAFF, seat.bout.community)
+    journal = running(seat.bout, faces)
+    journal.seat_of(seat.name).run_by = checked_run_by(run_by)
+    play_tactics(journal)
+    return journal.close()

@@ -1,0 +1,110 @@
+"""Answering a challenge: seeds, accepting or declining, and the opening that freezes the fight."""
+
+import re
+import secrets
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from tussle.errors import IllegalActionError, InputError
+from tussle.fight.play import open_fight, set_up
+from tussle.fight.record import Chain, Entry
+from tussle.fight.record_file import first_hash, write_head
+from tussle.fight.state import Setup
+from tussle.rulebook.sheets import Sheet
+from tussle.site.models import Bout, Role, Seat
+from tussle.site.services.access import Actor, ForbiddenError
+from tussle.site.services.acting import play_tactics
+from tussle.site.services.journal import Journal, Marks, staff_marks
+
+_SEED = re.compile("[0-9a-f]{16,64}")
+
+
+def _must_be_proposed(bout: Bout) -> None:
+    if bout.stage != Bout.Stage.PROPOSED:
+        raise IllegalActionError("This fight has already started." if bout.started else "This fight is called off.")
+
+
+def _freeze(journal: Journal) -> tuple[Setup, list[Sheet]]:
+    bout = journal.bout
+    for seat in journal.seats:
+        if seat.character:
+            seat.sheet = seat.character.sheet | {key: seat.sheet[key] for key in ("name", "side") if key in seat.sheet}
+    setup, sheets = set_up(bout.rulebook, [seat.sheet for seat in journal.seats], **bout.terms)
+    players = [seat for seat in journal.seats if not seat.staff_run]
+    host_seeded = not players or not all(seat.seed for seat in players)
+    seeds = [seat.seed for seat in players if seat.seed] + [secrets.token_hex(8)] * host_seeded
+    chain = None if bout.dice_entered else Chain(bout.anchor, tuple(dict.fromkeys(seeds)), host_seeded)
+    bout.head = write_head(setup, sheets, chain)
+    bout.last_hash = first_hash(bout.head)
+    return setup, sheets
+
+
+def _open(journal: Journal, marks: Marks) -> Bout:
+    played = open_fight(*_freeze(journal), journal.dice())
+    journal.write(Entry(None, journal.source, played.dice, played.events), played.fight, marks)
+    play_tactics(journal)
+    return journal.close()
+
+
+def _own_seats(actor: Actor, journal: Journal) -> list[Seat]:
+    if own := [seat for seat in journal.seats if actor.holds(seat)]:
+        return own
+    actor.signed_in()
+    raise ForbiddenError("Only those in this fight can answer its challenge.")
+
+
+def _sow(seats: Sequence[Seat], seed: str) -> None:
+    """A seat's first seed stays, so that nobody can try several."""
+    if seed and not _SEED.fullmatch(seed):
+        raise InputError("A seed is 16 to 64 hexadecimal digits.", path=("seed",))
+    for seat in seats:
+        seat.seed = seat.seed or seed
+        seat.save()
+
+
+@transaction.atomic
+def add_seed(actor: Actor, bout: Bout, seed: str) -> None:
+    journal = Journal(bout)
+    own = _own_seats(actor, journal)
+    _must_be_proposed(journal.bout)
+    _sow(own, seed)
+
+
+@transaction.atomic
+def accept(actor: Actor, bout: Bout, seed: str = "", faces: Sequence[int] = ()) -> Bout:
+    """The last to accept starts the fight, and enters its opening dice if it has any."""
+    journal = Journal(bout, faces)
+    own = _own_seats(actor, journal)
+    if journal.bout.started:
+        return journal.bout
+    _must_be_proposed(journal.bout)
+    for seat in own:
+        seat.accepted = True
+    _sow(own, seed)
+    if all(seat.accepted for seat in journal.seats):
+        return _open(journal, {})
+    journal.bout.touch()
+    return journal.bout
+
+
+@transaction.atomic
+def start_now(actor: Actor, bout: Bout, faces: Sequence[int] = ()) -> Bout:
+    """Staff start a fight without waiting for its players."""
+    actor.must_be(Role.STAFF, bout.community)
+    journal = Journal(bout, faces)
+    _must_be_proposed(journal.bout)
+    return _open(journal, staff_marks(actor, journal.seats))
+
+
+@transaction.atomic
+def call_off(actor: Actor, bout: Bout) -> Bout:
+    """Declines or withdraws a challenge. A fight that has started cannot be called off."""
+    journal = Journal(bout)
+    staff_only = actor.is_staff(bout.community) and not any(map(actor.holds, journal.seats))
+    by = "staff" if staff_only else _own_seats(actor, journal)[0].name
+    bout = journal.bout
+    _must_be_proposed(bout)
+    bout.stage, bout.outcome = Bout.Stage.CALLED_OFF, f"Called off by {by}"
+    bout.touch()
+    return bout

@@ -1,0 +1,49 @@
+"""Slows down whoever tries something too often."""
+
+import math
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from tussle.reading.phrasing import counted
+from tussle.site.models import Tally
+from tussle.site.services.access import ThrottledError
+from tussle.site.services.keys import digest_of
+
+
+class Pace(NamedTuple):
+    what: str
+    most: int
+    minutes: int
+
+
+SIGN_IN_BY_NAME = Pace("sign-ins", 10, 15)
+SIGN_IN_BY_ADDRESS = Pace("sign-ins from this address", 60, 15)
+NEW_ACCOUNTS = Pace("new accounts from this address", 30, 60)
+FREE_ROLLS = Pace("rolls", 20, 1)
+ACTIONS = Pace("actions in this fight", 600, 1)
+NEW_FIGHTS = Pace("new fights", 300, 1)
+
+
+def _key(pace: Pace, whose: object) -> str:
+    return digest_of(f"{pace.what}:{whose}")
+
+
+@transaction.atomic
+def count(pace: Pace, whose: object) -> None:
+    """Call it outside the work's own transaction where a failed try must count too."""
+    now = timezone.now()
+    Tally.objects.filter(resets__lte=now).delete()
+    fresh = {"resets": now + timedelta(minutes=pace.minutes)}
+    tally, _ = Tally.objects.select_for_update().get_or_create(key=_key(pace, whose), defaults=fresh)
+    if tally.count >= pace.most:
+        wait = math.ceil((tally.resets - now) / timedelta(minutes=1))
+        raise ThrottledError(f"There have been too many {pace.what}.", f"Try again in {counted(wait, 'minute')}.")
+    tally.count += 1
+    tally.save()
+
+
+def forgive(pace: Pace, whose: object) -> None:
+    Tally.objects.filter(key=_key(pace, whose)).delete()

@@ -1,0 +1,40 @@
+"""Filters for templates."""
+
+from datetime import datetime
+
+from django import template
+from django.utils.dateformat import format as format_date
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from tussle.formula.roll import Roll
+from tussle.render.markup import Bold, Line
+from tussle.render.sums import Sums, number
+from tussle.site.models import Community
+
+register = template.Library()
+
+
+@register.filter
+def spans(line: Line) -> SafeString:
+    pieces = (format_html("<b>{}</b>" if isinstance(piece, Bold) else "{}", piece) for piece in line)
+    return format_html_join("", "{}", ((piece,) for piece in pieces))
+
+
+@register.filter
+def at(moment: datetime, community: Community) -> SafeString:
+    """The moment on the community's own clock."""
+    local = moment.astimezone(community.zone)
+    return format_html(
+        '<time datetime="{}">{} {}</time>', local.isoformat(), format_date(local, "D j M Y, H:i"), local.tzname()
+    )
+
+
+@register.filter
+def total(roll: Roll) -> str:
+    return number(roll.total)
+
+
+@register.filter
+def arithmetic(roll: Roll) -> str:
+    return Sums().worked_out(roll.working)

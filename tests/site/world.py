@@ -1,0 +1,84 @@
+"""Builds people, communities and fights for tests, through the same services that pages use."""
+
+from dataclasses import dataclass
+
+from django.test import Client
+
+from tussle.fight.actions import Action
+from tussle.games import bundled_text
+from tussle.site.models import Community, Role
+from tussle.site.services import accounts, acting, challenges, characters, communities, starting
+from tussle.site.services.access import Actor
+
+PASSWORD = "a long enough password"
+SHEETS = {
+    "frith": {"level": 5, "muscle": 6, "resilience": 6, "swiftness": 7, "life": 200},
+    "ilrea": {"health": 50, "strength": 9, "endurance": 5, "prowess": 20, "skills": ["Battle Fury"]},
+    "pit": {"hp": 60, "strength": 2, "dexterity": 4, "mentality": 2, "moves": ["Bite", "Lullaby", "Spook"]},
+}
+
+
+def person(name, community=None, role=Role.PLAYER, *, host=False):
+    account = accounts.new_account(name, PASSWORD)
+    account.is_host = host
+    account.save()
+    if community:
+        community.members.create(account=account, role=role)
+    return Actor(account)
+
+
+def client_of(actor):
+    client = Client()
+    if actor.account:
+        client.force_login(actor.account)
+    return client
+
+
+@dataclass
+class World:
+    """A community with an admin, one of the staff, and two players."""
+
+    game: str
+    community: Community
+    admin: Actor
+    staff: Actor
+    one: Actor
+    two: Actor
+
+    def sheet(self, name, **changes):
+        return {"name": name, **SHEETS[self.game], **changes}
+
+    def character(self, owner, name, **changes):
+        proposed = characters.create(owner, self.community, self.sheet(name, **changes))
+        if proposed.sheet:
+            return proposed
+        return characters.review(self.staff, proposed, proposed.version, approve=True)
+
+    def challenge(self, **terms):
+        """Ash, of player one, challenges Birch, of player two."""
+        known = {one.name: one for one in self.community.characters.all()}
+        ash = known.get("Ash") or self.character(self.one, "Ash")
+        birch = known.get("Birch") or self.character(self.two, "Birch")
+        return challenges.challenge(self.one, self.community, [[ash], [birch]], challenges.Terms(**terms))
+
+    def fight(self, faces=(), **terms):
+        bout = self.challenge(**terms)
+        starting.add_seed(self.one, bout, "a" * 16)
+        return starting.accept(self.two, bout, "b" * 16, faces)
+
+    def act(self, bout, by, move, faces=(), actor=None, **details):
+        bout.refresh_from_db()
+        actor = actor or {"Ash": self.one, "Birch": self.two}.get(by, self.staff)
+        entry = acting.act(actor, bout, bout.step, Action(by, move, **details), faces)
+        bout.refresh_from_db()
+        return entry
+
+
+def world(game="ilrea", name="Glade", **settings):
+    founder = person(f"{name} admin", host=True)
+    community = communities.found(founder, "", bundled_text(game), communities.Settings(name, **settings))
+    founder.account.is_host = False
+    founder.account.save()
+    staff = person(f"{name} staff", community, Role.STAFF)
+    players = (person(f"{name} {which}", community) for which in ("one", "two"))
+    return World(game, community, Actor(founder.account), staff, *players)
