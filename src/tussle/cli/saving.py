@@ -2,11 +2,15 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from tussle.errors import InputError, in_file
-from tussle.fight.record import KIND, Record, write_record
+from tussle.fight.record import KIND, Record
+from tussle.fight.record_file import write_record
+
+_START_OF_RECORD = re.compile(rf'\s*\{{\s*"kind"\s*:\s*"{KIND}"'.encode())
 
 
 def record_paths(scripts: Sequence[Path], save: Path | None) -> Sequence[Path | None]:
@@ -25,7 +29,7 @@ def _may_be_replaced(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         start = file.read(200)
-    return not start or KIND.encode() in start
+    return not start or bool(_START_OF_RECORD.match(start))
 
 
 def save_record(record: Record, path: Path) -> None:
@@ -37,7 +41,10 @@ def save_record(record: Record, path: Path) -> None:
                 )
             path.parent.mkdir(parents=True, exist_ok=True)
             unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
-            unfinished.write_text(json.dumps(write_record(record)) + "\n", encoding="utf-8")
-            unfinished.replace(path)
+            try:
+                unfinished.write_text(json.dumps(write_record(record)) + "\n", encoding="utf-8")
+                unfinished.replace(path)
+            finally:
+                unfinished.unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"The record cannot be written: {error.strerror}.", "Save it somewhere else.") from None
