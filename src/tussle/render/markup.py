@@ -73,5 +73,7 @@ def _escape_markdown(text: str) -> str:
 
 TEXT = Markup(bars=True)
 TERMINAL = Markup(bold="\x1b[1m{}\x1b[0m", bars=True)
+PLAIN = Markup(_escape_bbcode)
+"""For a forum that takes no markup of ours, but might still read some in a name."""
 BBCODE = Markup(_escape_bbcode, "[b]{}[/b]")
 MARKDOWN = Markup(_escape_markdown, "**{}**", "  \n", lambda line: _MARKDOWN_LINE_START.sub(r"\1\\", line))
