@@ -15,6 +15,15 @@ NUMBER = 10**15
 LIST_ITEMS = 1_000
 FIGHTERS = 100
 EFFECTS = 200
-STEPS = 20_000
+STEPS = 60_000
+TURNS_WITHOUT_A_DECISION = 1_000
+RULE_WORDS = 12_000
+"""The words, numbers and signs in all of a rulebook's formulas and steps."""
+FIELDS = 100
+"""In each of a rulebook's sheet, pools and options. Its other tables and lists hold up to LIST_ITEMS."""
+MOVE_PARTS = 20_000
+"""The tags, costs, claims, needs and fields of all moves together, with those that they take from their kinds."""
+PROBLEMS = 50
+"""How many are listed at once."""
 ACTIONS = 100_000
 ACTIONS_WITHOUT_PROGRESS = 5_000

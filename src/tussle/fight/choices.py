@@ -1,8 +1,10 @@
 """Every move that a fighter could pick, with its refusal if it has one: for forms, menus and tactics."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from tussle import limits
 from tussle.errors import LimitError, RuleError
 from tussle.fight import legal
 from tussle.fight.scene import Scene
@@ -10,7 +12,6 @@ from tussle.fight.scope import FightScope
 from tussle.fight.state import Fight
 from tussle.reading.names import find
 from tussle.rulebook.model import BUILT_IN_MOVES, PASS, Move
-from tussle.rulebook.schema import Claim
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class ClaimChoice:
     of: tuple[str, ...]
     refusal: str | None
     hidden: bool
+    targets: tuple[str, ...] = ()
+    """Those of the move's targets against whom it may be made."""
 
 
 @dataclass(frozen=True)
@@ -39,50 +42,64 @@ class Choice:
 
 def fighter_named(fight: Fight, typed: str) -> int:
     names = fight.names
-    return names.index(typed if typed in names else find(typed, names, "fighter"))
+    return names.index(typed if typed in names else find(str(typed), names, "fighter"))
 
 
-def _claim(scope: FightScope, name: str, claim: Claim) -> ClaimChoice:
-    hidden = legal.unmet(scope, claim.needs, hiding=True) is not None
+def _names(fight: Fight, move: Move, targets: Iterable[int | None]) -> tuple[str, ...]:
+    return tuple(fight.fighters[who].name for who in targets if who is not None) if legal.is_aimed(move) else ()
+
+
+def _claim(scope: FightScope, who: int, move: Move, targets: list[int | None], name: str) -> ClaimChoice:
+    """A claim is offered if it holds against any of the targets."""
+    claim = move.claims[name]
+    hiding = legal.for_each_target(scope, who, move, targets, lambda s: legal.unmet(s, claim.needs, hiding=True))
+    refusals = list(legal.for_each_target(scope, who, move, targets, lambda s: legal.claim_refusal(s, claim.needs)))
+    allowed = [target for target, refusal in zip(targets, refusals, strict=True) if refusal is None]
     label, of = claim.label or name.replace("_", " "), scope.rulebook.choices(claim) or ()
-    return ClaimChoice(name, label, claim.about, claim.type, of, legal.claim_refusal(scope, claim.needs), hidden)
+    scope.tray.spend_on(of, targets)
+    refusal, names = None if allowed else refusals[0], _names(scope.scene.fight, move, allowed)
+    return ClaimChoice(name, label, claim.about, claim.type, of, refusal, all(hiding), names)
 
 
-def _examine(fight: Fight, who: int, move: Move, choice: Choice) -> Choice:
+def _examine(scope: FightScope, who: int, move: Move, choice: Choice) -> Choice:
+    fight = scope.scene.fight
     targets = legal.targets_of(fight, who, move)
-    scopes = [legal.move_scope(FightScope(Scene(fight)), who, move, target) for target in targets or [None]]
-    if all(legal.unmet(scope, move.needs, hiding=True) for scope in scopes):
-        return replace(choice, refusal=legal.move_refusal(scopes[0], who, move), hidden=True)
+    tried = targets or [None]
+    if all(legal.for_each_target(scope, who, move, tried, lambda s: legal.unmet(s, move.needs, hiding=True))):
+        refusal = legal.move_refusal(legal.move_scope(scope, who, move, tried[0]), who, move)
+        return replace(choice, refusal=refusal, hidden=True)
     if not targets:
         return replace(choice, refusal=legal.absence(fight, who) or f"There is nobody to aim {move.name} at.")
-    refusals = [legal.move_refusal(scope, who, move) for scope in scopes]
-    allowed = [scope for scope, refusal in zip(scopes, refusals, strict=True) if refusal is None]
+    refusals = list(legal.for_each_target(scope, who, move, targets, lambda s: legal.move_refusal(s, who, move)))
+    allowed = [target for target, refusal in zip(targets, refusals, strict=True) if refusal is None]
     if not allowed:
         return replace(choice, refusal=refusals[0])
-    # A claim is offered if it holds against any of the targets.
-    claims = (
-        min((_claim(scope, name, claim) for scope in allowed), key=lambda offer: offer.refusal is not None)
-        for name, claim in move.claims.items()
-    )
-    return replace(
-        choice, targets=tuple(str(s.names["foe"]) for s in allowed if legal.is_aimed(move)), claims=tuple(claims)
-    )
+    claims = tuple(_claim(scope, who, move, allowed, name) for name in move.claims)
+    return replace(choice, targets=_names(fight, move, allowed), claims=claims)
+
+
+def choices_among(fight: Fight, who: int, names: Iterable[str]) -> Iterator[Choice]:
+    """The moves share one step limit. Each may take half of what is left, so one broken rule spares the others."""
+    steps_left = limits.STEPS
+    for name in names:
+        if name in BUILT_IN_MOVES:
+            timing: Literal["turn", "any time"] = "turn" if name == PASS else "any time"
+            yield Choice(name, BUILT_IN_MOVES[name], timing, legal.built_in_refusal(fight, who, name))
+            continue
+        move, steps = fight.setup.rulebook.moves[name], steps_left // 2
+        choice, scene = Choice(name, move.about, move.timing), Scene(fight, steps=steps)
+        try:
+            choice = _examine(FightScope(scene), who, move, choice)
+        except (RuleError, LimitError) as error:
+            choice = replace(choice, refusal=f"The rulebook fails for this move. {error}")
+        steps_left -= steps - max(0, scene.tray.steps_left)
+        yield choice
 
 
 def choice_of(fight: Fight, who: int, name: str) -> Choice:
-    if name in BUILT_IN_MOVES:
-        timing: Literal["turn", "any time"] = "turn" if name == PASS else "any time"
-        return Choice(name, BUILT_IN_MOVES[name], timing, legal.built_in_refusal(fight, who, name))
-    move = fight.setup.rulebook.moves[name]
-    choice = Choice(name, move.about, move.timing)
-    try:
-        return _examine(fight, who, move, choice)
-    except (RuleError, LimitError) as error:
-        # One broken rule must not take the other moves with it.
-        return replace(choice, refusal=f"The rulebook fails for this move. {error}")
+    return next(choices_among(fight, who, [name]))
 
 
 def choices(fight: Fight, who: str) -> list[Choice]:
     """Every move in the rulebook, then Pass, Yield and Draw. Those without a refusal can be played."""
-    position = fighter_named(fight, who)
-    return [choice_of(fight, position, name) for name in (*fight.setup.rulebook.moves, *BUILT_IN_MOVES)]
+    return list(choices_among(fight, fighter_named(fight, who), (*fight.setup.rulebook.moves, *BUILT_IN_MOVES)))

@@ -1,6 +1,6 @@
 """Lands effects on fighters, counts their durations down and ends them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 from immutabledict import immutabledict
@@ -12,11 +12,12 @@ from tussle.fight.moments import run_effect_hook, run_fight_hook
 from tussle.fight.scope import FightScope
 from tussle.fight.state import ROUND, Borne
 from tussle.fight.status import duration_of, effect_status
-from tussle.fight.things import EffectRef, storable
+from tussle.fight.things import EffectRef
 from tussle.formula.values import Value, as_whole
 
 
 def _store(scope: FightScope, who: int, effects: Iterable[Borne]) -> None:
+    scope.tray.spend(len(scope.scene[who].effects) // 8)
     places = scope.rulebook.effect_places
     ordered = tuple(sorted(effects, key=lambda borne: (places[borne.name], borne.copy)))
     if len(ordered) > limits.EFFECTS:
@@ -37,7 +38,7 @@ def new_effect(scope: FightScope, who: int, name: str, source: int | None, given
     values = {key: given[key] if key in given else landing.value(formula) for key, formula in effect.values.items()}
     taken = {borne.copy for borne, _ in scope.effects(who) if borne.name == name and effect.again == "stack"}
     copy = next(number for number in count() if number not in taken)
-    return Borne(name, copy, source, immutabledict({key: storable(value) for key, value in values.items()}))
+    return Borne(name, copy, source, immutabledict({key: scope.kept(value) for key, value in values.items()}))
 
 
 def _blocker(scope: FightScope, who: int, landing: Borne) -> str | None:
@@ -58,7 +59,9 @@ def give_effect(scope: FightScope, who: int, name: str, given: Mapping[str, Valu
         if not effect.hidden:
             scene.tell(EffectBlocked(scene[who].name, name, "" if scope.rulebook.effects[blocker].hidden else blocker))
         return
-    if duration := duration_of(effect):
+    # Landing on one that the sheet keeps on must not make that one run out.
+    kept_on = any(other[:2] == borne[:2] and other.left is None for other, _ in scope.effects(who))
+    if duration := None if kept_on else duration_of(effect):
         borne = borne._replace(left=max(0, scope.of(who, foe=scope.ref(source)).typed(duration[1], as_whole)))
     if not effect.hidden:
         scene.tell(EffectGiven(scene[who].name, effect_status(scope.rulebook, borne)))
@@ -90,24 +93,41 @@ def _counts(scope: FightScope, bearer: int, borne: Borne, span: int) -> bool:
     return span in (ROUND, bearer)
 
 
+def _timed(scope: FightScope) -> Iterator[tuple[int, Borne]]:
+    fighters = scope.scene.fight.fighters
+    scope.tray.spend(sum(1 + len(fighter.effects) for fighter in fighters) // 16)
+    for who, fighter in enumerate(fighters):
+        if fighter.effects and fighter.standing:
+            yield from ((who, borne) for borne in fighter.effects if borne.left is not None)
+
+
 def start_counting(scope: FightScope, span: int) -> None:
     """A fighter's turn starts, or the round does."""
-    for who in scope.scene.fight.standing():
-        for borne in scope.scene[who].effects:
-            if borne.left and _counts(scope, who, borne, span):
-                replace_effect(scope, who, borne._replace(left=borne.left - 1, counting=borne.counting | {span}))
+    for who, borne in _timed(scope):
+        if borne.left and _counts(scope, who, borne, span):
+            replace_effect(scope, who, borne._replace(left=borne.left - 1, counting=borne.counting | {span}))
+
+
+def _run_out(scope: FightScope, span: int) -> list[EffectRef]:
+    # Turns that closed while the bearer was down, or in the hooks of the last ending, are over too.
+    going_on = {ROUND, *scope.scene.fight.acting} - {span}
+    run_out = []
+    for who, borne in _timed(scope):
+        if not borne.counting <= going_on:
+            replace_effect(scope, who, borne._replace(counting=borne.counting & going_on))
+        if borne.left == 0 and not borne.counting & going_on:
+            run_out.append(EffectRef(who, borne))
+    return run_out
 
 
 def stop_counting(scope: FightScope, span: int) -> None:
     """A fighter's turn ends, or the round does, and with it the effects whose last one it was."""
-    run_out = []
-    for who in scope.scene.fight.standing():
-        for borne in scope.scene[who].effects:
-            if span in borne.counting:
-                replace_effect(scope, who, borne._replace(counting=borne.counting - {span}))
-            if borne.left == 0 and borne.counting <= {span}:
-                run_out.append((EffectRef(who, borne), scope.rulebook.effects[borne.name]))
-    for ref, effect in run_out:
-        # A hook may have started it afresh. What was given only for this turn ends without a word.
-        if (borne_now := scope.current(ref)) and borne_now.left == 0:
-            end_effect(scope, ref, quietly=bool(effect.lasts.turns and effect.lasts.turns.source == "0"))
+    ended: set[tuple[int, str]] = set()
+    # Again, for what the hooks of those endings gave for the rest of this turn.
+    while run_out := [ref for ref in _run_out(scope, span) if (ref.bearer, ref.borne.name) not in ended]:
+        for ref in run_out:
+            ended.add((ref.bearer, ref.borne.name))
+            turns = scope.rulebook.effects[ref].lasts.turns
+            # A hook may have started it afresh. What was given only for this turn ends without a word.
+            if (borne_now := scope.current(ref)) and borne_now.left == 0:
+                end_effect(scope, ref, quietly=bool(turns and turns.source == "0"))

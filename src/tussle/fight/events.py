@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Discriminator, TypeAdapter
+from pydantic import Discriminator, TypeAdapter, ValidationError
 
+from tussle.errors import InputError
 from tussle.fight.state import How
 from tussle.formula.tray import Die
 from tussle.formula.values import Number
@@ -241,4 +242,7 @@ def events_to_json(events: tuple[Event, ...]) -> list[dict[str, Any]]:
 
 
 def events_from_json(stored: object) -> tuple[Event, ...]:
-    return _adapter().validate_python(stored)
+    try:
+        return _adapter().validate_python(stored)
+    except ValidationError:
+        raise InputError("The stored events are damaged, and cannot be read.") from None

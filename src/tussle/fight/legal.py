@@ -1,6 +1,7 @@
 """The one source of what a fighter may do. Each function gives the reason why not, or None."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from tussle.fight.scope import FightScope
 from tussle.fight.state import Fight
@@ -10,7 +11,9 @@ from tussle.rulebook.model import DRAW, PASS, Move
 from tussle.rulebook.schema import Need
 from tussle.rulebook.scope import Bundle
 
+_Result = TypeVar("_Result")
 _GONE = {"out": "is out of the fight", "dead": "is dead", "yielded": "has yielded"}
+_UNCLAIMED: Mapping[str, Value] = {"whole": 0, "number": 0, "flag": False, "list": ()}
 NO_CLAIMS: Mapping[str, Value] = {}
 
 
@@ -72,15 +75,31 @@ def move_scope(
     asked: Mapping[str, Value] = {}
     for question in scope.scene[who].questions[:1]:
         asked = {**question.values, "move": scope.rulebook.moves[question.move].name if question.move else None}
+    scope.tray.spend(1 + (len(asked) + len(move.claims)) // 8)
+    claimed = {name: claims.get(name, _UNCLAIMED.get(claim.type)) for name, claim in move.claims.items()}
     return scope.of(
-        who, foe=scope.ref(target), move=move.name, asked=Bundle("asked", asked), claims=Bundle("claims", claims)
+        who, foe=scope.ref(target), move=move.name, asked=Bundle("asked", asked), claims=Bundle("claims", claimed)
     )
+
+
+def for_each_target(
+    scope: FightScope, who: int, move: Move, targets: Sequence[int | None], work: Callable[[FightScope], _Result]
+) -> Iterator[_Result]:
+    """The work's result against each target. Most rules never look at the target, and are worked out once."""
+    for position, target in enumerate(targets):
+        reads_before = scope.scene.foe_reads
+        result = work(move_scope(scope, who, move, target))
+        if scope.scene.foe_reads == reads_before:
+            yield from [result] * (len(targets) - position)
+            return
+        yield result
 
 
 def unmet(scope: FightScope, needs: Iterable[Need], *, hiding: bool) -> str | None:
     """The message of the first unmet need, among those that hide their move or among the others."""
     failed = (need for need in needs if need.hides == hiding and not scope.value(need.rule))
-    return next((scope.text(need.message) for need in failed), None)
+    # An empty message must still refuse.
+    return next((scope.text(need.message) or "The rules do not allow this now." for need in failed), None)
 
 
 def costs_of(scope: FightScope, move: Move) -> dict[str, Number]:
@@ -94,7 +113,7 @@ def _too_dear(scope: FightScope, who: int, move: Move) -> str | None:
         if cost and now - cost < (scope.of(who).typed(pool.floor, as_number) if pool.floor else 0):
             price = f"{number_text(cost)} {scope.rulebook.label(name)}"
             usual = f"{move.name} costs {price}, and {fighter.name} has {number_text(now)}."
-            return scope.text(pool.spent) if pool.spent else usual
+            return (pool.spent and scope.text(pool.spent)) or usual
     return None
 
 
@@ -112,6 +131,8 @@ def rule_refusal(scope: FightScope, who: int, move: Move) -> str | None:
     """All that does not depend on whose turn it is. `scope` is from `move_scope`."""
     fighter = scope.scene[who]
     if move.uses and fighter.uses.get(move.name, 0) >= (most := scope.typed(move.uses, as_whole)):
+        if most < 1:
+            return f"{fighter.name} has no uses of {move.name}."
         times = "once" if most == 1 else f"{most} times"
         return f"{move.name} works only {times} a fight, and {fighter.name} has used it up."
     if wait := fighter.cooldowns.get(move.name):
@@ -122,8 +143,12 @@ def rule_refusal(scope: FightScope, who: int, move: Move) -> str | None:
 def can_use(scope: FightScope, who: int, move: Move) -> bool:
     if move.timing == "answer" and not scope.scene[who].questions:
         return False
-    scopes = (move_scope(scope, who, move, target) for target in targets_of(scope.scene.fight, who, move))
-    return any(not (unmet(inner, move.needs, hiding=True) or rule_refusal(inner, who, move)) for inner in scopes)
+    targets = targets_of(scope.scene.fight, who, move)
+    scope.tray.spend(len(scope.scene.fight.fighters) // 8)
+    refusals = for_each_target(
+        scope, who, move, targets, lambda inner: unmet(inner, move.needs, hiding=True) or rule_refusal(inner, who, move)
+    )
+    return None in refusals
 
 
 def move_refusal(scope: FightScope, who: int, move: Move) -> str | None:

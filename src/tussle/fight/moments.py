@@ -11,6 +11,7 @@ from tussle.rulebook.code import Procedure
 def _run_hook(scope: FightScope, hook: Procedure) -> None:
     from tussle.fight.run import run  # Steps set off hooks, and hooks are steps.
 
+    scope.tray.spend(3)
     key = (hook, scope.who("me"))
     if key not in scope.scene.under_way:
         scope.scene.under_way.add(key)
@@ -22,6 +23,7 @@ def run_effect_hook(scope: FightScope, who: int, borne: Borne, moment: str, name
     scene, effect = scope.scene, scope.rulebook.effects[borne.name]
     if moment not in effect.on:
         return
+    scope.tray.spend(1 + len(names) // 16)
     inner = scope.of_effect(who, borne, **names)
     if not inner.holds(effect):
         return
@@ -52,6 +54,7 @@ def fire_for(scope: FightScope, who: int, moment: str, /, **names: Value) -> Non
 def fire(scope: FightScope, moment: str) -> None:
     """A moment of the whole fight's. It is cut short once the fight is decided."""
     scene = scope.scene
+    scope.tray.spend(len(scene.fight.fighters) // 2)
     for who in scene.fight.standing():
         if any(moment in effect.on for _, effect in scope.effects(who)) and (moment == "end" or not scene.decided):
             _run_effect_hooks(scope, who, moment, {})

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from tussle.errors import Faults, IllegalActionError, under
+from tussle import limits
+from tussle.errors import IllegalActionError, InputError, under
 from tussle.fight import legal
 from tussle.fight.actions import Action
 from tussle.fight.choices import fighter_named
@@ -15,6 +16,7 @@ from tussle.fight.turns import close_turn
 from tussle.formula.values import Value
 from tussle.reading.phrasing import counted, either
 from tussle.reading.words import count_words
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.fields import as_written, read_fields
 from tussle.rulebook.model import BUILT_IN_MOVES, DRAW, PASS, YIELD, Move
 from tussle.rulebook.sheets import find_move
@@ -27,8 +29,13 @@ def _refuse(refusal: str | None, *path: str) -> None:
 
 def _target(fight: Fight, who: int, move: Move, typed: str | None) -> int | None:
     allowed = legal.targets_of(fight, who, move)
+    if allowed == [None]:
+        # An answer with nobody behind it. If no attack waits at all, that is the refusal to give.
+        return None
     names = [fight.fighters[other].name for other in allowed if other is not None]
-    mend = f"Choose {either(names)}." if names else "There is nobody to aim it at."
+    if not names:
+        raise IllegalActionError(f"There is nobody to aim {move.name} at.", "Choose another move.")
+    mend = f"Choose {either(names)}."
     if typed is None:
         usual = legal.usual_target(fight, who, move)
         if len(usual) != 1:
@@ -45,7 +52,7 @@ def _claims(scope: FightScope, move: Move, given: Mapping[str, object]) -> dict[
     if not move.claims:
         _refuse(f"{move.name} takes no claims." if any(given.values()) else None)
         return {}
-    faults = Faults()
+    faults = FewFaults()
     values = read_fields(scope.rulebook, move.claims, given, "claim", faults)
     faults.raise_any()
     return {name: value for name, value in values.items() if value}
@@ -55,6 +62,8 @@ def _write(scope: FightScope, who: int, action: Action, ends_turn: bool) -> int 
     """Adds the action's words to its turn, and gives their count."""
     with under("text"):
         words = action.words if action.text is None else count_words(action.text)
+    if words is not None and (type(words) is not int or not 0 <= words <= limits.PROSE_CHARACTERS):
+        raise InputError(f"A word count is a whole number from 0 to {limits.PROSE_CHARACTERS:,}.", path=("words",))
     if words is not None and who in scope.scene.fight.acting:
         total = scope.scene[who].words + words
         if ends_turn and total < (fewest := legal.fewest_words(scope, who)):
@@ -98,7 +107,7 @@ def play_move(scope: FightScope, action: Action) -> Action:
     with under("by"):
         who = fighter_named(fight, action.by)
     with under("move"):
-        name = find_move(scope.rulebook, action.move)
+        name = find_move(scope.rulebook, str(action.move))
     if name in BUILT_IN_MOVES:
         return _built_in(scope, who, name, action)
     move = scope.rulebook.moves[name]

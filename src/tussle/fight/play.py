@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from tussle import limits
 from tussle.dice.given import GivenDice
 from tussle.dice.keyed import random_dice
-from tussle.errors import InputError, LimitError, under
+from tussle.errors import InputError, under
 from tussle.fight import staff
 from tussle.fight.actions import Action, Adjust, AnyAction, End, Join
 from tussle.fight.events import Event
@@ -18,8 +17,9 @@ from tussle.fight.scene import Scene
 from tussle.fight.scope import FightScope
 from tussle.fight.state import Fight, Setup
 from tussle.fight.status import status
+from tussle.formula.numbers import read_number
 from tussle.formula.tray import DiceSource, Die
-from tussle.reading.names import clean, fold, suggestion
+from tussle.reading.names import fold, quoted, suggestion
 from tussle.rulebook.fields import read_options
 from tussle.rulebook.model import Rulebook
 from tussle.rulebook.sheets import Sheet
@@ -52,10 +52,12 @@ def _conclude(scope: FightScope, source: DiceSource, action: AnyAction | None) -
 
 
 def _limit(name: str, count: int | None) -> int | None:
-    if count is not None and count < 1:
-        raise InputError(f"A fight cannot last {count} {name}.", "Give 1 or more, or leave it out.", (name,))
-    if count is not None and count > limits.NUMBER:
-        raise LimitError(f"This number is too large: the limit is {limits.NUMBER:,}.", path=(name,))
+    if count is None:
+        return None
+    with under(name):
+        count = int(read_number(count, whole=True))
+        if count < 1:
+            raise InputError(f"A fight cannot last {count} {name}.", "Give 1 or more, or leave it out.")
     return count
 
 
@@ -63,11 +65,12 @@ def _sides_in_any_order(any_order: bool | Sequence[str], sheets: Sequence[Sheet]
     sides = {fold(sheet.side): sheet.side for sheet in sheets if sheet.side}
     if isinstance(any_order, bool):
         return tuple(sides.values()) if any_order else ()
-    for position, side in enumerate(any_order):
+    named = [any_order] if isinstance(any_order, str) else any_order
+    for position, side in enumerate(named):
         if fold(side) not in sides:
             mend = suggestion(side, sides.values()) or "Give its fighters a side."
-            raise InputError(f'Nobody is on the side "{clean(side)}".', mend, ("any_order", position))
-    return tuple(sides[fold(side)] for side in any_order)
+            raise InputError(f"Nobody is on the side {quoted(side)}.", mend, ("any_order", position))
+    return tuple(dict.fromkeys(sides[fold(side)] for side in named))
 
 
 def set_up(
@@ -107,6 +110,8 @@ def play_action(fight: Fight, action: AnyAction, dice: Dice) -> Played:
             action = staff.adjust(scope, action)
         case End():
             action = staff.end(scope, action)
+        case _:
+            raise InputError("This is not an action.", 'Write it like Action("Ash", "Pass").')
     return _conclude(scope, source, action)
 
 

@@ -28,6 +28,7 @@ def fill_pools(scope: FightScope, who: int) -> None:
 
 
 def refill(scope: FightScope, who: int, moment: Literal["turn", "round"]) -> None:
+    scope.tray.spend(len(scope.rulebook.pools) // 8)
     for name, level in scope.scene[who].pools.items():
         refilled = level.start if level.full is None else level.full
         if scope.rulebook.pools[name].refills == moment and level.now != refilled:

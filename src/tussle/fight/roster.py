@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tussle import limits
-from tussle.errors import Faults, InputError, LimitError, under
+from tussle.errors import InputError, LimitError, under
 from tussle.fight.effects import new_effect, replace_effect
 from tussle.fight.moments import fire_for
 from tussle.fight.pools import fill_pools
 from tussle.fight.scope import FightScope
 from tussle.fight.state import Fighter
+from tussle.formula.tray import Tray
 from tussle.formula.values import Value
 from tussle.reading.names import fold
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.model import Rulebook
 from tussle.rulebook.sheets import Sheet, always_on, read_sheet
 
@@ -23,11 +25,17 @@ def check_room(rulebook: Rulebook, count: int) -> None:
         raise InputError(f"{rulebook.name} takes at most {most} fighters, not {count}.")
 
 
-def admit(rulebook: Rulebook, options: Mapping[str, Value], written: object, present: Sequence[Sheet]) -> Sheet:
+def admit(
+    rulebook: Rulebook,
+    options: Mapping[str, Value],
+    written: object,
+    present: Sequence[Sheet],
+    tray: Tray | None = None,
+) -> Sheet:
     """Reads a newcomer's sheet, with its side spelt as those already there spell it."""
     if not isinstance(written, Mapping):
         raise InputError("A fighter is a table.", 'Write it like { name = "Ash", ... }.')
-    sheet = read_sheet(rulebook, options, written)
+    sheet = read_sheet(rulebook, options, written, tray)
     if any(fold(other.name) == fold(sheet.name) for other in present):
         raise InputError(f'Two fighters are called "{sheet.name}".', "Give each its own name.", ("name",))
     return replace(
@@ -37,12 +45,16 @@ def admit(rulebook: Rulebook, options: Mapping[str, Value], written: object, pre
 
 def read_roster(rulebook: Rulebook, options: Mapping[str, Value], fighters: Sequence[object]) -> list[Sheet]:
     with under("fighters"):
+        if not isinstance(fighters, list | tuple):
+            raise InputError("The fighters are a list of sheets.", "Put them in square brackets.")
         check_room(rulebook, len(fighters))
-        faults = Faults()
+        faults, tray = FewFaults(), Tray()
         sheets: list[Sheet] = []
         for position, written in enumerate(fighters):
             with faults.gather(position):
-                sheets.append(admit(rulebook, options, written, sheets))
+                sheets.append(admit(rulebook, options, written, sheets, tray))
+            if tray.steps_left < 0:
+                break
         faults.raise_any()
         if len(sheets) < 2:
             raise InputError("A fight needs at least 2 fighters.", "Add another.")

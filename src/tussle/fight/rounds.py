@@ -1,6 +1,6 @@
 """Carries a fight on through rounds, limits and its ending, until somebody must decide."""
 
-from tussle.errors import RuleError
+from tussle.errors import LimitError, RuleError
 from tussle.fight import events
 from tussle.fight.effects import start_counting, stop_counting
 from tussle.fight.moments import fire
@@ -9,7 +9,7 @@ from tussle.fight.roster import enter
 from tussle.fight.scope import FightScope
 from tussle.fight.state import ROUND, Ending
 from tussle.fight.things import as_fighter
-from tussle.fight.turns import finish_turn_without_decision, open_turn, together_with
+from tussle.fight.turns import count_idling, finish_turn_without_decision, nobody_acts, open_turn, together_with
 from tussle.formula.values import Value, as_list
 
 
@@ -42,6 +42,7 @@ def let_in_arrivals(scope: FightScope) -> None:
 
 def _start_round(scope: FightScope) -> None:
     scene, number = scope.scene, scope.scene.fight.round + 1
+    count_idling(scope)
     counted = number if scope.rulebook.reads_round else 0
     scene.update(round=number, counted_round=counted, in_round=True, round_untouched=True)
     scene.tell(events.RoundStarted(number))
@@ -73,7 +74,8 @@ def _score(scope: FightScope) -> Ending:
         working = scope.only({"side": scope.refs(side)}).working(formula)
         scene.tell(events.Scored(tuple(scene[who].name for who in side), working))
         scores[team] = working.value
-    best = [team for team, score in scores.items() if score == max(scores.values())]
+    highest = max(scores.values())
+    best = [team for team, score in scores.items() if score == highest]
     return Ending("limit", best[0] if len(best) == 1 else None)
 
 
@@ -95,7 +97,7 @@ def _close_at_limit(scope: FightScope) -> None:
 def _go_on(scope: FightScope) -> None:
     """One step towards the next decision, when no turn is open."""
     scene, fight = scope.scene, scope.scene.fight
-    scope.tray.spend(10)
+    scope.tray.spend(5 + len(fight.fighters) // 4)
     waiting = [who for who in fight.queue if scene[who].standing]
     if fight.closing:
         _close_at_limit(scope)
@@ -116,10 +118,12 @@ def _end(scope: FightScope) -> None:
     ending = scene.verdict or Ending("last standing", scene[standing[0]].team if standing else None)
     scene.verdict = None
     fire(scope, "end")
-    scene.update(ending=scene.verdict or ending, acting=(), queue=(), arriving=())
+    # The hook has the last word, except over staff.
+    ending = ending if ending.how == "staff" else scene.verdict or ending
+    scene.update(ending=ending, acting=(), queue=(), arriving=())
 
 
-def carry_on(scope: FightScope) -> None:
+def _carry_on(scope: FightScope) -> None:
     scene = scope.scene
     while not scene.decided:
         if all(scene[who].offers_draw for who in scene.fight.standing()):
@@ -129,3 +133,13 @@ def carry_on(scope: FightScope) -> None:
         elif not finish_turn_without_decision(scope):
             return
     _end(scope)
+
+
+def carry_on(scope: FightScope) -> None:
+    try:
+        _carry_on(scope)
+    except LimitError:
+        # After rounds of idling, the rule that happened to take the last step is not the one at fault.
+        if scope.tray.steps_left < 0 and scope.scene.idled > 2 * (len(scope.scene.fight.fighters) + 1):
+            raise nobody_acts() from None
+        raise

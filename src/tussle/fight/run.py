@@ -14,14 +14,14 @@ from tussle.fight.pools import change_pool
 from tussle.fight.scene import Scene
 from tussle.fight.scope import FightScope
 from tussle.fight.state import Ending, Question
-from tussle.fight.things import EffectRef, as_fighter, storable
+from tussle.fight.things import EffectRef, as_fighter
 from tussle.formula import steps, tree
 from tussle.formula.evaluate import evaluate, loop_over, point_at
 from tussle.formula.explain import explain, joined, number_working, readable
 from tussle.formula.values import Value, as_number, as_whole, describe, is_number
 from tussle.formula.working import Figure, Working
 from tussle.rulebook.code import Procedure
-from tussle.rulebook.model import SITUATION, STATES, Move, MoveName, State
+from tussle.rulebook.model import STATES, Move, MoveName, State
 
 
 class _Stopped(Exception):  # noqa: N818 - it is no error
@@ -40,7 +40,7 @@ def _run_block(block: steps.Block, scope: FightScope) -> None:
         if scope.scene.verdict:
             return
         try:
-            scope.tray.spend(3)
+            scope.tray.spend(3 + len(scope.names) // 32)
             _STEPS[type(step)](step, scope)
         except TussleError as error:
             point_at(step, error)
@@ -65,6 +65,7 @@ def _claimed(scope: FightScope, move: Move, claims: Mapping[str, Value]) -> Work
 def use_move(scope: FightScope, who: int, move: Move, target: int | None, claims: Mapping[str, Value]) -> None:
     """Pays for the move and does it. Whether it is legal is settled before."""
     scene, inner = scope.scene, move_scope(scope, who, move, target, claims)
+    scope.tray.spend(10)
     if (key := (move.name, who)) in scene.under_way:
         raise RuleError(f"{move.name} is used inside itself, so it would never end.")
     scene.under_way.add(key)
@@ -97,7 +98,7 @@ def _standing(node: tree.Node, scope: FightScope) -> int | None:
 
 
 def _values(named: steps.NamedValues, scope: FightScope) -> dict[str, Value]:
-    return {name: storable(evaluate(value, scope)) for name, value in named}
+    return {name: scope.kept(evaluate(value, scope)) for name, value in named}
 
 
 def _name_value(step: steps.NameValue, scope: FightScope) -> None:
@@ -131,7 +132,7 @@ def _change_pool(step: steps.ChangePool, scope: FightScope) -> None:
 def _set_value(step: steps.SetValue, scope: FightScope) -> None:
     owner = evaluate(step.owner, scope)
     if isinstance(owner, EffectRef) and step.name in owner.borne.values:
-        value = storable(evaluate(step.value, scope))
+        value = scope.kept(evaluate(step.value, scope))
         if borne := scope.current(owner):
             effects.replace_effect(scope, owner.bearer, borne._replace(values=borne.values.set(step.name, value)))
     elif isinstance(owner, EffectRef) or (owner is not None and step.name not in scope.rulebook.pools):
@@ -162,7 +163,7 @@ def _end_effect(step: steps.EndEffect, scope: FightScope) -> None:
         if isinstance(effect, EffectRef):
             effects.end_effect(scope, effect)
         elif effect is not None:
-            raise RuleError(f"{describe(effect)} is not an effect on a fighter.", 'Write it like "end Stunned on foe".')
+            raise RuleError(f"{describe(effect)} is not an effect on a fighter.", 'Write it like "end Soggy on foe".')
 
 
 def _ask(step: steps.Ask, scope: FightScope) -> None:
@@ -247,9 +248,13 @@ def _for(step: steps.For, scope: FightScope) -> None:
     variable = step.loop.variable
     for inner in loop_over(step.loop, scope):
         assert isinstance(inner, FightScope)
-        _run_block(step.body, inner)
-        scope.names |= {name: value for name, value in inner.names.items() if name not in (variable, *SITUATION)}
-        scope.workings = {name: working for name, working in inner.workings.items() if name != variable}
+        try:
+            _run_block(step.body, inner)
+        finally:
+            # Also after a `stop`, since the procedure that did this one goes on with these names.
+            scope.tray.spend(len(inner.names) // 16)
+            scope.names |= {name: value for name, value in inner.names.items() if name != variable}
+            scope.workings = {name: working for name, working in inner.workings.items() if name != variable}
 
 
 _STEPS: dict[type[steps.Step], Callable[[Any, FightScope], None]] = {

@@ -3,23 +3,27 @@
 from dataclasses import replace
 from typing import Any
 
+from tussle import limits
 from tussle.fight.events import Event, Named, Ordered, PoolChanged, Rolled, Scored, Tested
 from tussle.fight.state import Ending, Fight, Fighter
 from tussle.formula.tray import DiceSource, Die, Tray
-from tussle.formula.working import dice_in
+from tussle.formula.working import dice_in, without_repeats
 
 
 class Scene:
-    def __init__(self, fight: Fight, dice: DiceSource | None = None) -> None:
+    def __init__(self, fight: Fight, dice: DiceSource | None = None, steps: int = limits.STEPS) -> None:
         self.fight = fight
         self.rulebook = fight.setup.rulebook
-        self.tray = Tray(dice)
+        self.tray = Tray(dice, steps)
         self.events: list[Event] = []
         self.verdict: Ending | None = None
         """An ending that has been called. No more steps run, and the fight then ends."""
         self.round_added = False
+        self.idled = 0
         self.under_way: set[object] = set()
         """The hooks, moves and changes being worked out, none of which may start inside itself."""
+        self.foe_reads = 0
+        """What was worked out without reading `foe` holds for every target."""
         self._told: set[int] = set()
         self._all_told_up_to = 0
 
@@ -27,6 +31,7 @@ class Scene:
         return self.fight.fighters[who]
 
     def update(self, **changes: Any) -> None:
+        self.tray.spend(3)
         self.fight = replace(self.fight, **changes)
 
     def update_fighter(self, who: int, **changes: Any) -> None:
@@ -39,11 +44,14 @@ class Scene:
         return self.verdict is not None or len({f.team for f in self.fight.fighters if f.standing}) < 2
 
     def tell(self, event: Event) -> None:
-        self.events.append(event)
+        """A die is told once only, however often the rules use its face."""
         if isinstance(event, Named | Tested | PoolChanged | Scored):
-            self._told.update(map(id, dice_in(event.working)))
+            if dice := dice_in(event.working):
+                self.tray.spend_on(dice)
+                event = replace(event, working=without_repeats(event.working, self._told))
         elif isinstance(event, Rolled | Ordered):
             self._told.update(map(id, event.dice))
+        self.events.append(event)
 
     def dice_since(self, rolled_before: int) -> tuple[Die, ...]:
         return tuple(self.tray.rolled[rolled_before:])

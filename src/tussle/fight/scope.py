@@ -7,7 +7,7 @@ from tussle.errors import RuleError
 from tussle.fight.changes import Applying, changed
 from tussle.fight.scene import Scene
 from tussle.fight.state import Borne
-from tussle.fight.things import EffectRef, FighterPart, FighterRef, as_fighter
+from tussle.fight.things import EffectRef, FighterPart, FighterRef, as_fighter, storable
 from tussle.formula.values import Value, is_number
 from tussle.formula.working import Figure, Worked, Working
 from tussle.rulebook.model import MoveName
@@ -15,6 +15,11 @@ from tussle.rulebook.schema import Effect
 from tussle.rulebook.scope import RuleScope
 
 Section = Literal["changes", "losses", "gains"]
+
+
+def _not_filled(pool: str) -> RuleError:
+    mend = "Pools are filled fighter by fighter, in the rulebook's order. Read the sheet here, or use on.enter."
+    return RuleError(f'The pool "{pool}" is not filled yet.', mend)
 
 
 class FightScope(RuleScope):
@@ -26,7 +31,7 @@ class FightScope(RuleScope):
         return None if who is None else FighterRef(who, self.scene[who].name)
 
     def refs(self, fighters: Sequence[int]) -> tuple[Value, ...]:
-        self.tray.spend(len(fighters) // 8)
+        self.tray.spend(len(fighters) // 4)
         return tuple(map(self.ref, fighters))
 
     def who(self, name: str) -> int | None:
@@ -38,6 +43,11 @@ class FightScope(RuleScope):
 
     def of_effect(self, who: int, borne: Borne, /, **names: Value) -> Self:
         return self.of(who, **{"this": EffectRef(who, borne), "foe": self.ref(borne.source), **names})
+
+    def kept(self, value: Value) -> Value:
+        """The value for the state. It is saved and shown after every action, so each item counts as a step."""
+        self.tray.spend(len(value) if isinstance(value, tuple) else 0)
+        return storable(value)
 
     def holds(self, effect: Effect) -> bool:
         """Whether the effect that this scope belongs to is at work now."""
@@ -58,6 +68,7 @@ class FightScope(RuleScope):
         # A change that reads what it changes gets the unchanged number.
         if not borne or key in self.scene.under_way:
             return base, ()
+        self.tray.spend(sum(1 + len(getattr(effect, section)[name]) for _, effect in borne))
         self.scene.under_way.add(key)
         try:
             scopes = ((self.of_effect(who, one), one.name, effect) for one, effect in borne)
@@ -75,6 +86,10 @@ class FightScope(RuleScope):
     def roller(self) -> str | None:
         return str(self.names["me"]) if "me" in self.names else None
 
+    def read(self, name: str) -> Value:
+        self.scene.foe_reads += name == "foe"
+        return super().read(name)
+
     def read_global(self, name: str) -> Value:
         fight, me = self.scene.fight, self.who("me")
         if name == "fighters":
@@ -82,6 +97,7 @@ class FightScope(RuleScope):
         if name == "round":
             return fight.round
         if me is not None and name in ("allies", "opponents", "others"):
+            self.tray.spend(len(fight.fighters) // 16)
             return self.refs(fight.related(me, name))
         if me is not None and name in ("waiting", "words"):
             return len(fight.fighters[me].questions) if name == "waiting" else fight.fighters[me].words
@@ -106,9 +122,12 @@ class FightScope(RuleScope):
             return fighter.pools[name].now
         if self._is_stat(name):
             return self._stat(owner.who, name)[0]
+        if name in self.rulebook.pools:
+            raise _not_filled(name)
         if name in ("sheet", "full", "start"):
             return FighterPart(owner, name)
         if name == "effects":
+            self.tray.spend(len(fighter.effects) // 2)
             return tuple(EffectRef(owner.who, borne) for borne, _ in self.effects(owner.who))
         if name == "side":
             return fighter.sheet.side or fighter.name
@@ -122,7 +141,7 @@ class FightScope(RuleScope):
         if owner.part == "sheet":
             return fighter.sheet.values[name] if name in fighter.sheet.values else self.attribute(owner.fighter, name)
         if name not in fighter.pools:
-            raise RuleError(f'The pool "{name}" is not filled yet.', "Declare it before the pools that read it.")
+            raise _not_filled(name) if name in self.rulebook.pools else RuleError(f'"{name}" is not a pool.')
         return fighter.pools[name].full if owner.part == "full" else fighter.pools[name].start
 
     def _of_effect(self, owner: EffectRef, name: str) -> Value:
@@ -144,7 +163,7 @@ class FightScope(RuleScope):
 
     def has(self, owner: Value, what: Value) -> bool:
         if isinstance(owner, FighterRef):
-            return any(what == borne.name or what in effect.tags for borne, effect in self.effects(owner.who))
+            return any(what == one.name or self.tagged(effect.tags, what) for one, effect in self.effects(owner.who))
         return super().has(owner, what)
 
     def on(self, effect: Value, bearer: Value) -> Value:

@@ -7,6 +7,7 @@ from typing import Any
 
 from immutabledict import immutabledict
 
+from tussle.errors import InputError
 from tussle.fight.record import write_setup
 from tussle.fight.state import Borne, Ending, Fight, Fighter, Level, Question, Setup
 from tussle.fight.things import FighterRef
@@ -80,7 +81,7 @@ def save_fight(fight: Fight) -> dict[str, Any]:
     }
 
 
-def load_fight(rulebook: Rulebook, saved: Mapping[str, Any]) -> Fight:
+def _load_fight(rulebook: Rulebook, saved: Mapping[str, Any]) -> Fight:
     frozen = saved["setup"]
     options = read_options(rulebook, frozen["options"])
     setup = Setup(rulebook, options, frozen["rounds"], frozen["turns"], tuple(frozen["any_order"]))
@@ -91,3 +92,11 @@ def load_fight(rulebook: Rulebook, saved: Mapping[str, Any]) -> Fight:
         ending=Ending(*saved["ending"]) if saved["ending"] else None,
         **{name: _load(saved[name]) for name in _PLAIN},
     )
+
+
+def load_fight(rulebook: Rulebook, saved: Mapping[str, Any]) -> Fight:
+    """Only for what `save_fight` wrote with this rulebook: a position is not checked as a script is."""
+    try:
+        return _load_fight(rulebook, saved)
+    except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError):
+        raise InputError("The saved fight is damaged, and cannot be read.", "Replay it from its record.") from None

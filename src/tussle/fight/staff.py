@@ -12,6 +12,7 @@ from tussle.fight.scope import FightScope
 from tussle.fight.state import Ending
 from tussle.fight.turns import open_turn, together_with
 from tussle.formula.explain import joined
+from tussle.formula.numbers import read_number
 from tussle.formula.working import Figure
 from tussle.reading.names import find
 
@@ -42,10 +43,12 @@ def adjust(scope: FightScope, action: Adjust) -> Adjust:
         if refusal := absence(scene.fight, who):
             raise IllegalActionError(refusal)
     with under("pool"):
-        pool = find(action.pool, scope.rulebook.pools, "pool")
-    # Set, so that no armor or weakness changes what staff entered.
-    change_pool(scope, who, pool, "set", joined(Figure(scene[who].pools[pool].now), "+", Figure(action.amount)), None)
-    return Adjust(scene[who].name, pool, action.amount, action.reason)
+        pool = find(str(action.pool), list(scope.rulebook.pools), "pool")
+    with under("amount"):
+        amount = read_number(action.amount)
+    # Set, so that no effect changes what staff entered.
+    change_pool(scope, who, pool, "set", joined(Figure(scene[who].pools[pool].now), "+", Figure(amount)), None)
+    return Adjust(scene[who].name, pool, amount, action.reason)
 
 
 def end(scope: FightScope, action: End) -> End:

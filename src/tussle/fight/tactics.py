@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tussle.errors import IllegalActionError
 from tussle.fight.actions import Action
-from tussle.fight.choices import choice_of
+from tussle.fight.choices import choices_among
 from tussle.fight.scene import Scene
 from tussle.fight.scope import FightScope
 from tussle.fight.state import Fight
@@ -34,8 +34,8 @@ def _target(fight: Fight, who: int, move: str, allowed: tuple[str, ...]) -> str 
 def tactic_action(fight: Fight, who: int) -> Action:
     """The first legal move of the fighter's tactic, else of the rulebook's, with no claims."""
     name = fight.fighters[who].name
-    for move in _preferences(fight, who):
-        choice = choice_of(fight, who, move)
+    for choice in choices_among(fight, who, _preferences(fight, who)):
+        move = choice.move
         if choice.refusal is None and not choice.targets:
             return Action(name, move)
         if choice.refusal is None and (target := _target(fight, who, move, choice.targets)):

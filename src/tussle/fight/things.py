@@ -6,6 +6,7 @@ from typing import Self
 from tussle.errors import RuleError
 from tussle.fight.state import Borne
 from tussle.formula.values import Value, describe
+from tussle.rulebook.code import Procedure
 from tussle.rulebook.model import EffectName
 from tussle.rulebook.scope import Bundle
 
@@ -52,6 +53,8 @@ def storable(value: Value) -> Value:
     """The value as the state keeps it, without ties to the action that is being played."""
     if isinstance(value, tuple):
         return tuple(map(storable, value))
+    if isinstance(value, Procedure):
+        raise RuleError("Steps cannot be kept for later.", "Keep the move that holds them.")
     if isinstance(value, Bundle | FighterPart):
         raise RuleError(f"{value} cannot be kept whole.", "Keep one of its values.")
     return EffectName(value) if isinstance(value, EffectRef) else value

@@ -2,6 +2,8 @@
 
 from immutabledict import immutabledict
 
+from tussle import limits
+from tussle.errors import LimitError
 from tussle.fight.effects import start_counting, stop_counting
 from tussle.fight.events import TurnEnded, TurnOverruled
 from tussle.fight.moments import fire_for
@@ -19,15 +21,33 @@ def together_with(fight: Fight, waiting: list[int]) -> list[int]:
     return [who for who in dict.fromkeys(waiting) if fight.fighters[who].team == first.team]
 
 
+def nobody_acts() -> LimitError:
+    cause = (
+        f"Nobody gets to act: the limit between two decisions is {limits.TURNS_WITHOUT_A_DECISION:,} turns and rounds, "
+        f"or {limits.STEPS:,} steps."
+    )
+    return LimitError(cause, "Look for effects that skip every turn, or an order that leaves everyone out.")
+
+
+def count_idling(scope: FightScope) -> None:
+    """A turn or a round starts, and nobody has had to decide since the action began."""
+    scope.scene.idled += 1
+    if scope.scene.idled > limits.TURNS_WITHOUT_A_DECISION:
+        raise nobody_acts()
+
+
 def open_turn(scope: FightScope, who: int) -> None:
     scene, fight = scope.scene, scope.scene.fight
-    scope.tray.spend(10)
-    scene.update(acting=(*fight.acting, who), queue=tuple(other for other in fight.queue if other != who))
+    # Where a side's turns open together, the hooks of one can fell the next or decide the fight.
+    if not scene[who].standing or scene.decided:
+        return
+    count_idling(scope)
+    scene.update(acting=(*fight.acting, who))
     refill(scope, who, "turn")
     # An answer after the limit is no turn of the fight's, so no clock moves and no hook runs.
     if not fight.closing:
-        if fight.turns_left is not None:
-            scene.update(turns_left=fight.turns_left - 1)
+        turns_left = None if fight.turns_left is None else fight.turns_left - 1
+        scene.update(queue=tuple(other for other in fight.queue if other != who), turns_left=turns_left)
         start_counting(scope, who)
         fire_for(scope, who, "turn_start")
 
@@ -69,6 +89,7 @@ def _overrule(scope: FightScope, who: int) -> bool:
 def finish_turn_without_decision(scope: FightScope) -> bool:
     """Closes the first open turn that waits for nobody, if there is one."""
     fight = scope.scene.fight
+    scope.tray.spend(len(fight.acting) // 4)
     for who in fight.acting:
         fighter = fight.fighters[who]
         if not fighter.standing or (not fighter.questions and (fight.closing or _overrule(scope, who))):

@@ -1,17 +1,17 @@
 """Turns the grammar's parse tree into our own nodes. Each method is named after a rule in grammar.lark."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
 from lark import Token, Transformer, v_args
 
-from tussle.errors import InputError, Problem
+from tussle.errors import InputError, LimitError, Problem
 from tussle.formula import steps, tree
 from tussle.formula.functions import FUNCTIONS
 from tussle.formula.steps import NamedValues, Step
 from tussle.formula.tree import Name, Node
-from tussle.formula.values import Value, as_whole, exact
+from tussle.formula.values import Number, Value, exact
 
 WORDS: dict[str, Value] = {"true": True, "false": False, "nothing": None, "nobody": None}
 SPECIAL_FUNCTIONS = ("between", "draw", "faces", "if", "pick", "rank")
@@ -51,8 +51,14 @@ class FormulaBuilder(Transformer[Token, Any]):
     def name(self, token: Token) -> Name:
         return Name(self._at(token), self._written(token))
 
+    def _exact(self, token: Token) -> Number:
+        try:
+            return exact(Decimal(token))
+        except LimitError as error:
+            raise LimitError(replace(problem, offset=self._at(token)) for problem in error.problems) from None
+
     def number(self, token: Token) -> Node:
-        return tree.Constant(self._at(token), exact(Decimal(token)))
+        return tree.Constant(self._at(token), self._exact(token))
 
     def text(self, token: Token) -> Node:
         return tree.Constant(self._at(token), self._written(token)[1:-1])
@@ -103,7 +109,7 @@ class FormulaBuilder(Transformer[Token, Any]):
         return tree.Choose(condition.at, condition, yes, no)
 
     def sort(self, word: Token, loop: tree.Loop, by: Node, ties: Node | None) -> Node:
-        if word == "draw":
+        if word.lower() == "draw":
             if ties:
                 raise fault(ties.at, "A draw has no ties to break.", 'Remove "then" and what follows it.')
             return tree.Draw(self._at(word), loop, by)
@@ -115,7 +121,10 @@ class FormulaBuilder(Transformer[Token, Any]):
         count = count or tree.Constant(self._at(d), 1)
         if keep is None:
             return tree.Dice(count.at, count, sides)
-        return tree.Dice(count.at, count, sides, as_whole(exact(Decimal(kept or 1))), keep.lower() == "kl")
+        how_many = self._exact(kept) if kept else 1
+        if not isinstance(how_many, int):
+            raise fault(self._at(keep), "Only whole dice can be kept.", "Write it like 4d6kh3.")
+        return tree.Dice(count.at, count, sides, how_many, keep.lower() == "kl")
 
     def negative(self, sign: Token, operand: Node) -> Node:
         return tree.Negative(self._at(sign), operand)

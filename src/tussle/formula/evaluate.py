@@ -30,6 +30,20 @@ def point_at(node: Node, error: TussleError) -> None:
     ]
 
 
+def work_out(sign: str, left: Value, right: Value, operand: Node, scope: Scope) -> Value:
+    """One link of a chain. A fault is placed at its right-hand operand, such as a divisor, once the left is sound."""
+    if sign != "+" or not isinstance(left, tuple):
+        as_number(left)
+    try:
+        value = calculate(sign, left, right)
+    except TussleError as error:
+        point_at(operand, error)
+        raise
+    if isinstance(value, tuple):
+        scope.tray.spend_on(value)
+    return value
+
+
 def evaluate(node: Node, scope: Scope) -> Value:
     try:
         scope.tray.spend()
@@ -41,7 +55,7 @@ def evaluate(node: Node, scope: Scope) -> Value:
 
 def loop_over(loop: tree.Loop, scope: Scope) -> Iterator[Scope]:
     for item in as_list(evaluate(loop.source, scope)):
-        scope.tray.spend()
+        scope.tray.spend(1 + len(scope.names) // 32)
         inner = scope.also(**{loop.variable: item})
         if loop.where is None or evaluate(loop.where, inner):
             yield inner
@@ -50,6 +64,7 @@ def loop_over(loop: tree.Loop, scope: Scope) -> Iterator[Scope]:
 def compare(sign: str, left: Value, right: Value, scope: Scope) -> bool:
     if sign in ORDERINGS:
         return ORDERINGS[sign](as_number(left), as_number(right))
+    scope.tray.spend_on(left, right)
     if sign in ("has", "lacks"):
         return scope.has(left, right) == (sign == "has")
     if sign in ("in", "not in"):
@@ -73,9 +88,7 @@ def _faces(node: tree.Faces, scope: Scope) -> Value:
 def _chain(node: tree.Chain, scope: Scope) -> Value:
     value = evaluate(node.first, scope)
     for sign, operand in node.rest:
-        value = calculate(sign, value, evaluate(operand, scope))
-        if isinstance(value, tuple):
-            scope.tray.spend(len(value) // 8)
+        value = work_out(sign, value, evaluate(operand, scope), operand, scope)
     return value
 
 

@@ -3,9 +3,10 @@
 from fractions import Fraction
 from itertools import islice
 
+from tussle import limits
 from tussle.errors import TussleError
 from tussle.formula import tree
-from tussle.formula.evaluate import ORDERINGS, compare, evaluate, point_at, throw
+from tussle.formula.evaluate import ORDERINGS, compare, evaluate, point_at, throw, work_out
 from tussle.formula.functions import FUNCTIONS, ROUNDINGS
 from tussle.formula.scope import Scope, unexplained
 from tussle.formula.tree import Node
@@ -49,7 +50,12 @@ def joined(left: Working, sign: str, right: Working) -> Working:
     """`left`, then `sign` and `right`, worked out."""
     value = as_number(calculate(sign, left.value, right.value))
     if sign == "//":
-        return rounded(joined(left, "/", right), value)
+        quotient = Fraction(left.value, right.value)
+        # A quotient too fine to keep must not refuse a division whose rounded result is in bounds.
+        fits = max(abs(quotient.numerator), quotient.denominator) <= limits.NUMBER
+        if fits:
+            return rounded(joined(left, "/", right), value)
+        return Figure(value, dice=(*dice_in(left), *dice_in(right)))
     if isinstance(left, Series):
         return Series(value, left.first, (*left.rest, (sign, right)))
     return Series(value, left, ((sign, right),))
@@ -85,8 +91,9 @@ def _chain(node: tree.Chain, scope: Scope) -> Worked:
     worked = explain(node.first, scope)
     for sign, operand in node.rest:
         right = explain(operand, scope)
-        if isinstance(worked.value, tuple):
-            worked = unexplained(calculate(sign, worked.value, right.value))
+        value = work_out(sign, worked.value, right.value, operand, scope)
+        if isinstance(value, tuple):
+            worked = unexplained(value)
         else:
             working = joined(number_working(worked), sign, number_working(right))
             worked = Worked(working.value, working)

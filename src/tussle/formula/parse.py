@@ -13,6 +13,7 @@ from tussle import limits
 from tussle.errors import InputError, LimitError, Problem, TussleError
 from tussle.formula.build import FormulaBuilder, LineBuilder, fault
 from tussle.formula.tree import Node
+from tussle.reading.names import quoted
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _INVISIBLE = dict.fromkeys((0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF), ord(" "))
@@ -20,26 +21,36 @@ _INVISIBLE = dict.fromkeys((0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF), ord(" "))
 _TYPOGRAPHY = _FULL_WIDTH | _INVISIBLE | str.maketrans("×·÷−–—\u2010\u2011“”„‘’", '**/-----"""\'\'')
 _TEXT_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#[^\n]*""")
 _DEEPEST_TREE = 3 * limits.NESTING
-_MENDS = {
-    "COLON": "End an if, else or for line with a colon.",
-    "RPAR": "Close the bracket.",
-    "RSQB": "Close the square bracket.",
-}
+_WORD = re.compile(r"(?<![\w.])\w+")
+_WORD_GOES_ON = re.compile(r"\w")
+_HEADING = re.compile(r"(if|else|for)\b[^:]*")
 
 
 class Phrases:
     """A rulebook's names of several words, which formulas may use without quotes."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        phrases = {name for name in names if name[:1].isalpha() and not name.isidentifier()}
-        alternatives = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
-        self._pattern = re.compile(rf"(?<![\w.])(?:{alternatives})(?!\w)") if phrases else None
+        self._phrases = {n for n in names if n[:1].isalpha() and not n.isidentifier()}
+        self._lengths: dict[str, set[int]] = {}
+        for phrase in self._phrases:
+            if len(phrase) <= limits.NAME_CHARACTERS and (first := _WORD.match(phrase)):
+                self._lengths.setdefault(first[0], set()).add(len(phrase))
+
+    def _joined(self, text: str) -> str:
+        pieces, done = [], 0
+        for word in _WORD.finditer(text):
+            at = word.start()
+            ends = (at + length for length in self._lengths.get(word[0], ()) if done <= at <= len(text) - length)
+            fitting = (end for end in ends if text[at:end] in self._phrases and not _WORD_GOES_ON.match(text, end))
+            if end := max(fitting, default=0):
+                pieces += [text[done:at], "_" * (end - at)]
+                done = end
+        return "".join(pieces) + text[done:]
 
     def prepare(self, text: str) -> str:
         """Text of the same length for the grammar: plain signs, each phrase as one word, and no comments."""
-        if self._pattern:
-            text = self._pattern.sub(lambda phrase: "_" * len(phrase[0]), text)
-        return _TEXT_OR_COMMENT.sub(_blank_out, text.translate(_TYPOGRAPHY))
+        joined = self._joined(text) if self._lengths else text
+        return _TEXT_OR_COMMENT.sub(_blank_out, joined.translate(_TYPOGRAPHY))
 
 
 NO_PHRASES = Phrases()
@@ -81,14 +92,22 @@ def _check_depth(parsed: Tree[Token], start: int) -> None:
     raise too_deep(start)
 
 
-def _unexpected(error: UnexpectedToken, source: str, start: int, text: str) -> InputError:
+def _what_is_missing(text: str, rule: str) -> str:
+    if text.count("(") > text.count(")"):
+        return "Close the bracket."
+    if text.count("[") > text.count("]"):
+        return "Close the square bracket."
+    if rule == "line" and _HEADING.fullmatch(text):
+        return "End an if, else or for line with a colon."
+    return "Add the missing part."
+
+
+def _unexpected(error: UnexpectedToken, source: str, start: int, text: str, rule: str) -> InputError:
     if error.token.type == "$END":
-        accepted = error.accepts or error.expected
-        mends = (mend for token, mend in _MENDS.items() if token in accepted)
-        return fault(start + len(text.rstrip()), "This ends too soon.", next(mends, "Add the missing part."))
+        return fault(start + len(text.rstrip()), "This ends too soon.", _what_is_missing(text, rule))
     at = start + (error.token.start_pos or 0)
-    written = source[at : at + len(error.token)]
-    return fault(at, f'"{written}" does not fit here.', "Check the spelling, and the signs and brackets before it.")
+    written = quoted(source[at : at + len(error.token)])
+    return fault(at, f"{written} does not fit here.", "Check the spelling, and the signs and brackets before it.")
 
 
 def parse_part(source: str, start: int, text: str, rule: str) -> Any:
@@ -97,7 +116,7 @@ def parse_part(source: str, start: int, text: str, rule: str) -> Any:
     try:
         parsed = _parser().parse(text, start=rule)
     except UnexpectedToken as error:
-        raise _unexpected(error, source, start, text) from None
+        raise _unexpected(error, source, start, text, rule) from None
     except UnexpectedCharacters as error:
         mend = "Close the quotes on the same line." if error.char in "\"'" else "Remove it."
         raise fault(start + (error.pos_in_stream or 0), f"{error.char!r} has no meaning here.", mend) from None

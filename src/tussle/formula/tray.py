@@ -14,7 +14,7 @@ class Die:
 
 
 class DiceSource(Protocol):
-    """Gives the faces for one action. It keeps no state: the same question always gets the same answer."""
+    """Gives the faces for one action."""
 
     def face(self, number: int, sides: int, whose: str | None) -> int:
         """The face of the action's die with this number, counted from 1."""
@@ -24,15 +24,20 @@ class DiceSource(Protocol):
 
 
 class Tray:
-    def __init__(self, source: DiceSource | None = None) -> None:
+    def __init__(self, source: DiceSource | None = None, steps: int = limits.STEPS) -> None:
         self.source = source
         self.rolled: list[Die] = []
-        self._steps_left = limits.STEPS
+        self.steps_left = steps
 
     def spend(self, steps: int = 1) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0:
-            raise LimitError(f"This takes too much work: the limit is {limits.STEPS:,} steps between two decisions.")
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            cause = f"This takes too much work: the limit is {limits.STEPS:,} steps between two decisions."
+            raise LimitError(cause, "Use fewer dice, shorter lists or fewer loops.")
+
+    def spend_on(self, *values: object) -> None:
+        """Going through a list is work too."""
+        self.spend(sum(len(value) // 8 for value in values if isinstance(value, tuple | list)))
 
     def roll(self, sides: int, whose: str | None) -> Die:
         if self.source is None:
@@ -40,7 +45,7 @@ class Tray:
         if sides < 1:
             raise RuleError(f"A die cannot have {sides} sides.", "It needs at least 1.")
         if sides > limits.SIDES:
-            raise LimitError(f"A d{sides} has too many sides: the limit is {limits.SIDES:,}.")
+            raise LimitError(f"A d{sides:,} has too many sides: the limit is {limits.SIDES:,}.")
         self.spend(2)
         die = Die(sides, self.source.face(len(self.rolled) + 1, sides, whose))
         self.rolled.append(die)

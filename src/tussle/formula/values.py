@@ -33,6 +33,7 @@ Number: TypeAlias = Annotated[
 ]
 
 _DIGITS = len(str(limits.NUMBER))
+_LONGEST_LIST_TEXT = 2_000
 _OPERATORS: dict[str, Callable[[Number, Number], Number]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -51,6 +52,8 @@ def exact(number: Number | Decimal) -> Number:
     """The number as an int where it is whole, refused past the size limit."""
     if isinstance(number, Decimal):
         # Fraction would first spell out every digit of 1e999999999.
+        if number.is_zero():
+            return 0
         if not number.is_finite() or abs(number.adjusted()) > _DIGITS or len(number.as_tuple().digits) > 4 * _DIGITS:
             raise _too_large()
         number = Fraction(number)
@@ -79,13 +82,22 @@ def describe(value: Value) -> str:
     if isinstance(value, int | Fraction):
         return number_text(value)
     if isinstance(value, tuple):
-        return ", ".join(map(describe, value))
+        return _listed(value)
     return str(value)
+
+
+def _listed(items: tuple[Value, ...]) -> str:
+    text = ""
+    for position, item in enumerate(items):
+        if len(text) > _LONGEST_LIST_TEXT:
+            return f"{text} and {len(items) - position:,} more"
+        text += f"{', ' if position else ''}{describe(item)}"
+    return text
 
 
 def _wrong_type(wanted: str, value: Value) -> RuleError:
     found = "a list" if isinstance(value, tuple) else describe(value)
-    return RuleError(f"{wanted} is needed here, but this is {found}.")
+    return RuleError(f"{wanted} is needed here, but this is {found[: limits.NAME_CHARACTERS]}.")
 
 
 def is_number(value: Value) -> TypeGuard[Number]:
@@ -133,4 +145,4 @@ def calculate(sign: str, left: Value, right: Value) -> Value:
     try:
         return exact(_OPERATORS[sign](as_number(left), as_number(right)))
     except ZeroDivisionError:
-        raise RuleError("This divides by zero.") from None
+        raise RuleError("This divides by zero.", "Make sure that it is never 0, as with max(1, ...).") from None

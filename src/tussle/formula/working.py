@@ -1,7 +1,7 @@
 """How a number came about, as names and numbers. Renderers turn it into words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import Discriminator
@@ -85,6 +85,22 @@ def parts_of(working: Working) -> Iterator[Working]:
 
 def dice_in(working: Working) -> list[Die]:
     return [die for part in parts_of(working) if isinstance(part, Figure | Throw) for die in part.dice]
+
+
+def without_repeats(working: Working, seen: set[int]) -> Working:
+    """The working with plain numbers for dice whose ids are in `seen`. Its other dice are added to `seen`."""
+    if isinstance(working, Series):
+        first = without_repeats(working.first, seen)
+        return Series(working.value, first, tuple((sign, without_repeats(part, seen)) for sign, part in working.rest))
+    if isinstance(working, Adjusted):
+        return replace(working, inner=without_repeats(working.inner, seen))
+    if isinstance(working, Applied):
+        return replace(working, arguments=tuple(without_repeats(part, seen) for part in working.arguments))
+    new = tuple(die for die in working.dice if id(die) not in seen)
+    seen.update(map(id, new))
+    if len(new) == len(working.dice):
+        return working
+    return replace(working, dice=new) if isinstance(working, Figure) else Figure(working.value, dice=new)
 
 
 def bounded(working: Working, least: Number | None = None, most: Number | None = None) -> Working:

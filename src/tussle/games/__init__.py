@@ -9,7 +9,7 @@ from tussle import limits
 from tussle.errors import InputError
 from tussle.reading.documents import Document
 from tussle.reading.files import read_text
-from tussle.reading.names import fold, suggestion
+from tussle.reading.names import fold, quoted, suggestion
 from tussle.rulebook.load import read_rulebook
 from tussle.rulebook.model import Rulebook
 
@@ -19,6 +19,8 @@ def bundled_names() -> list[str]:
 
 
 def bundled_text(name: str) -> str:
+    if name not in bundled_names():
+        raise InputError(f"Unknown rulebook {quoted(name)}.", suggestion(name, bundled_names()))
     return files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8")
 
 
@@ -35,7 +37,7 @@ def rulebook_source(name_or_path: str | Path, folder: Path = Path()) -> tuple[st
     path = folder / str(name_or_path).replace("\\", "/")
     if not path.suffix and not os.path.lexists(path):
         mend = f"{suggestion(str(name_or_path), bundled_names())} Or give the path of a .toml file."
-        raise InputError(f'Unknown rulebook "{name_or_path}".', mend)
+        raise InputError(f"Unknown rulebook {quoted(str(name_or_path))}.", mend)
     return read_text(path, limits.RULEBOOK_BYTES), str(path)
 
 

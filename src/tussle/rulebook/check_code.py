@@ -1,15 +1,15 @@
 """Checks all the code in a rulebook, each piece with the names that the engine gives it when it runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from tussle.errors import Faults, KeyPath
+from tussle.errors import KeyPath
 from tussle.formula import steps
 from tussle.formula.tree import Node
-from tussle.reading.names import suggestion
-from tussle.rulebook.check_formulas import View
-from tussle.rulebook.check_steps import WITH_ME, StepChecker
+from tussle.rulebook.check_formulas import FIGHTER_VIEW, WITH_ME, View
+from tussle.rulebook.check_steps import StepChecker
 from tussle.rulebook.code import Code, Formula, Procedure, Template
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.model import ONE_FIGHTER_MOMENTS, SITUATION, WHOLE_FIGHT_MOMENTS, Move, Rulebook
 from tussle.rulebook.parts import parts
 from tussle.rulebook.schema import Effect, Need
@@ -31,9 +31,10 @@ from tussle.rulebook.vocabulary import (
 
 _SHEET = View({"me": SHEET, "value": ANY})
 _FIGHT = View(FIGHT_NAMES)
-_FIGHTER = _FIGHT.seeing(**WITH_ME)
-_MOVE = _FIGHTER.seeing(foe=FIGHTER, move=MOVE, asked=ASKED, claims=CLAIMS)
-_EFFECT = _FIGHTER.seeing(foe=FIGHTER, this=EFFECT)
+_MOVE = FIGHTER_VIEW.seeing(foe=FIGHTER, move=MOVE, asked=ASKED, claims=CLAIMS)
+_MOVE_ROLLING = replace(_MOVE, may_roll=True)
+_MOVE_DOING = _MOVE_ROLLING.seeing(claimed=NUMBER)
+_EFFECT = FIGHTER_VIEW.seeing(foe=FIGHTER, this=EFFECT)
 _MOMENT_NAMES = {"loss": {"foe": FIGHTER, "lost": NUMBER, "pool": WORD}, "effect_end": {"effect": EFFECT}}
 
 
@@ -62,11 +63,11 @@ def _move(checker: StepChecker, move: Move) -> None:
     _needs(checker, move.needs, _MOVE)
     for formula in (*move.costs.values(), move.uses):
         checker.formula(formula, _MOVE, NUMBER)
-    checker.formula(move.cooldown, _rolling(_MOVE), NUMBER)
+    checker.formula(move.cooldown, _MOVE_ROLLING, NUMBER)
     for claim in move.claims.values():
         _needs(checker, claim.needs, _MOVE)
         checker.formula(claim.worth, _MOVE.seeing(value=field_shape(claim)), NUMBER)
-    checker.procedure(move.does, _rolling(_MOVE).seeing(claimed=NUMBER))
+    checker.procedure(move.does, _MOVE_DOING)
 
 
 def _hooks(checker: StepChecker, hooks: Mapping[str, Procedure], view: View) -> None:
@@ -83,7 +84,7 @@ def _effect(checker: StepChecker, effect: Effect) -> None:
     checker.formula(effect.blocks, _EFFECT.seeing(effect=EFFECT))
     for _, formula in parts([effect.changes, effect.losses, effect.gains], Formula):
         checker.formula(formula, _EFFECT)
-    landing = _rolling(_FIGHTER.seeing(foe=FIGHTER))
+    landing = _rolling(FIGHTER_VIEW.seeing(foe=FIGHTER))
     for _, formula in parts([effect.lasts, effect.values], Formula):
         checker.formula(formula, landing)
     checker.procedure(effect.plays_turn, _rolling(_EFFECT))
@@ -97,19 +98,19 @@ def _sheets_and_pools(checker: StepChecker, rulebook: Rulebook) -> None:
         checker.formula(check.rule, _SHEET)
         checker.template(check.message, _SHEET)
     for pool in rulebook.pools.values():
-        checker.formula(pool.full, _rolling(_FIGHTER), NUMBER)
-        checker.formula(pool.start, _rolling(_FIGHTER), NUMBER)
-        checker.formula(pool.floor, _FIGHTER, NUMBER)
+        checker.formula(pool.full, _rolling(FIGHTER_VIEW), NUMBER)
+        checker.formula(pool.start, _rolling(FIGHTER_VIEW), NUMBER)
+        checker.formula(pool.floor, FIGHTER_VIEW, NUMBER)
         checker.template(pool.spent, _MOVE)
     for formula in rulebook.values.values():
-        checker.formula(formula, _FIGHTER)
+        checker.formula(formula, FIGHTER_VIEW)
 
 
 def _fight(checker: StepChecker, rulebook: Rulebook) -> None:
     rules = rulebook.fight
     checker.formula(rules.order, _rolling(_FIGHT), FIGHTERS)
-    checker.formula(rules.min_words, _FIGHTER, NUMBER)
-    checker.formula(rules.tactic, _FIGHTER, list_of(MOVE))
+    checker.formula(rules.min_words, FIGHTER_VIEW, NUMBER)
+    checker.formula(rules.tactic, FIGHTER_VIEW, list_of(MOVE))
     checker.formula(rules.score, _rolling(_FIGHT).seeing(side=FIGHTERS), NUMBER)
     _hooks(checker, rules.on, _FIGHT)
 
@@ -129,32 +130,33 @@ def _unreached(checker: StepChecker, rulebook: Rulebook, named: set[str]) -> Non
             checker.template(code, view)
 
 
-def _keys(rulebook: Rulebook, named: set[str], signals: set[str]) -> Iterator[tuple[KeyPath, str, list[str]]]:
+def _keys(
+    rulebook: Rulebook, named: set[str], asked: set[str], signals: set[str]
+) -> Iterator[tuple[KeyPath, str, Collection[str]]]:
     """Each key that must name something in the code, with what it names and all that it could name."""
-    moments = [*WHOLE_FIGHT_MOMENTS, *ONE_FIGHTER_MOMENTS, *sorted(signals)]
-    stats = [name for name, field in rulebook.sheet.items() if field.type in ("whole", "number")]
-    numbers = [*(name for name in stats if name not in rulebook.pools), *rulebook.values, *sorted(named)]
+    moments = dict.fromkeys((*WHOLE_FIGHT_MOMENTS, *ONE_FIGHTER_MOMENTS, *sorted(signals)))
+    stats = [n for n, field in rulebook.sheet.items() if field.type in ("whole", "number") and n not in rulebook.pools]
+    numbers = dict.fromkeys((*stats, *rulebook.values, *sorted(named)))
+    labelled = dict.fromkeys((*numbers, *sorted(asked), *rulebook.sheet, *rulebook.pools, *rulebook.options))
     yield from ((("fight", "on", moment), "moment", moments) for moment in rulebook.fight.on)
-    yield from ((("labels", name), "value", [*numbers, *rulebook.sheet, *rulebook.pools]) for name in rulebook.labels)
+    yield from ((("labels", name), "value", labelled) for name in rulebook.labels)
     for name, effect in rulebook.effects.items():
         yield from ((("effects", name, "on", moment), "moment", moments) for moment in effect.on)
         yield from ((("effects", name, "changes", key), "stat or value", numbers) for key in effect.changes)
 
 
-def check_code(rulebook: Rulebook, faults: Faults) -> None:
-    nodes = list(all_nodes(rulebook))
+def check_code(rulebook: Rulebook, nodes: list[Node], faults: FewFaults) -> None:
     named = {node.name for node in nodes if isinstance(node, steps.NameValue)}
-    named |= {name for node in nodes if isinstance(node, steps.Ask) for name, _ in node.values}
-    checker = StepChecker(rulebook, nodes)
-    with faults.gather():
-        _sheets_and_pools(checker, rulebook)
-        _fight(checker, rulebook)
-        for move in rulebook.moves.values():
-            _move(checker, move)
-        for effect in rulebook.effects.values():
-            _effect(checker, effect)
-        _unreached(checker, rulebook, named)
-    faults.problems[:0] = checker.problems
-    for path, what, known in _keys(rulebook, named, {node.moment for node in nodes if isinstance(node, steps.Signal)}):
+    asked = {name for node in nodes if isinstance(node, steps.Ask) for name, _ in node.values}
+    checker = StepChecker(rulebook, nodes, faults)
+    _sheets_and_pools(checker, rulebook)
+    _fight(checker, rulebook)
+    for move in rulebook.moves.values():
+        _move(checker, move)
+    for effect in rulebook.effects.values():
+        _effect(checker, effect)
+    _unreached(checker, rulebook, named)
+    signals = {node.moment for node in nodes if isinstance(node, steps.Signal)}
+    for path, what, known in _keys(rulebook, named, asked, signals):
         if path[-1] not in known:
-            faults.add(f'Unknown {what} "{path[-1]}".', suggestion(str(path[-1]), known), path)
+            faults.unknown(what, str(path[-1]), known, path)

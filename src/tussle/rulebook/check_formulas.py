@@ -1,6 +1,6 @@
 """Checks the names in a formula against what can be seen from where it stands."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -11,15 +11,17 @@ from tussle.formula.build import SPECIAL_FUNCTIONS, WORDS
 from tussle.formula.evaluate import ORDERINGS
 from tussle.formula.functions import FUNCTIONS
 from tussle.formula.tree import Node
-from tussle.reading.names import suggestion
+from tussle.reading.names import quoted
+from tussle.reading.phrasing import counted
 from tussle.rulebook import vocabulary as shapes
 from tussle.rulebook.check_tables import RESERVED_NAMES
 from tussle.rulebook.code import Code, Formula, Template
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.model import SITUATION, Rulebook
 from tussle.rulebook.tables import key_count
 from tussle.rulebook.vocabulary import ANY, EFFECT, FIGHT_NAMES, FIGHTER, ME_NAMES, MOVE, NUMBER, WORD, Shape
 
-_INHERITED = frozenset((*SITUATION, *FIGHT_NAMES, *ME_NAMES))
+_INHERITED = (*SITUATION, *FIGHT_NAMES, *ME_NAMES)
 _GIVE_AN_ITEM = ("first", "last", "item", "commonest")
 _GIVE_THE_LIST = ("reverse", "unique", "highest", "lowest")
 
@@ -35,36 +37,47 @@ class View:
         return replace(self, names={**self.names, **names})
 
     def inherited(self) -> Self:
-        return replace(self, names={name: shape for name, shape in self.names.items() if name in _INHERITED})
+        return replace(self, names={name: self.names[name] for name in _INHERITED if name in self.names})
+
+
+WITH_ME = {"me": FIGHTER, **ME_NAMES}
+FIGHTER_VIEW = View(FIGHT_NAMES | WITH_ME)
 
 
 class FormulaChecker:
-    def __init__(self, rulebook: Rulebook, nodes: Iterable[Node]) -> None:
+    def __init__(self, rulebook: Rulebook, nodes: Iterable[Node], faults: FewFaults) -> None:
         self.rulebook = rulebook
-        self.problems: dict[Problem, None] = {}
+        self._faults = faults
         self.visited: set[Code] = set()
         asked = {name for node in nodes if isinstance(node, steps.Ask) for name, _ in node.values}
         self._parts = shapes.parts_by_shape(rulebook, asked)
         self.field_code = shapes.field_code(rulebook)
         self.inside: list[Code] = []
+        self._unknown: set[tuple[Code, int]] = set()
         self._results: dict[object, Any] = {}
-        self._steps_left = 4 * limits.STEPS
+        self._steps_left = limits.STEPS
 
     def report(self, node: Node, cause: str, mend: str = "") -> None:
-        self.problems[Problem(cause, mend, self.inside[-1].path, node.at)] = None
+        self._faults.keep(Problem(cause, mend, self.inside[-1].path, node.at))
 
     def spend(self, steps: int = 1) -> None:
         self._steps_left -= steps
-        if self._steps_left < 0 or len(self.inside) > limits.NESTING:
-            cause = (
-                f"The rules are too tangled here: calls may nest {limits.NESTING} deep, in {4 * limits.STEPS:,} steps."
-            )
-            raise LimitError(cause, "Use fewer formulas and procedures inside each other.", self.inside[-1].path)
+        if len(self.inside) > limits.NESTING:
+            cause = f"Too many formulas and procedures are inside each other here: the limit is {limits.NESTING}."
+        elif self._steps_left < 0:
+            cause = f"The rules are too tangled to check: the limit is {limits.STEPS:,} steps."
+        else:
+            return
+        tangle = Problem(cause, "Use fewer formulas and procedures inside each other.", self.inside[-1].path)
+        raise LimitError([*self._faults.problems, tangle])
 
-    def unknown(self, node: Node, what: str, name: str, known: Iterable[str]) -> None:
-        # A suggestion takes far longer than a step, so it counts as many.
-        self.spend(500)
-        self.report(node, f'Unknown {what} "{name}".', suggestion(name, known))
+    def unknown(self, node: Node, what: str, name: str, known: Collection[str]) -> None:
+        place = (self.inside[-1], node.at)
+        self.spend(len(known) // 64)
+        # Code is checked once for each place that it is reached from, and a suggestion is slow.
+        if place not in self._unknown:
+            self._unknown.add(place)
+            self.report(node, f"Unknown {what} {quoted(name)}.", self._faults.suggest(name, known))
 
     def visit(self, code: Code, view: View, work: Callable[[], Any], caller: Node | None = None) -> Any:
         """Check a piece of code once for each view that it is reached with."""
@@ -72,6 +85,8 @@ class FormulaChecker:
             if caller:
                 self.report(caller, "This leads back to itself, so it would never end.", "Break the circle.")
             return None
+        if self.inside:
+            self.spend(1 + len(view.names) // 32)
         key = (code, frozenset(view.names.items()), view.may_roll)
         if key not in self._results:
             self.visited.add(code)
@@ -151,10 +166,12 @@ class FormulaChecker:
         elif node.name not in known:
             self.unknown(node, "name", node.name, known)
         elif owner in (MOVE, ANY):
+            inner = view.inherited().seeing(move=MOVE)
             for code in self.field_code.get(node.name, ()):
                 if isinstance(code, Formula):
-                    self.spend()
-                    self.formula(code, view.inherited().seeing(move=MOVE), caller=node if owner == MOVE else None)
+                    self.formula(code, inner, caller=node if owner == MOVE else None)
+        elif owner == FIGHTER and node.name in self.rulebook.values:
+            self.formula(self.rulebook.values[node.name], FIGHTER_VIEW, caller=node)
         return known.get(node.name, ANY)
 
     def _call(self, node: tree.Call, view: View) -> Shape:
@@ -179,7 +196,7 @@ class FormulaChecker:
 
     def _counted(self, node: tree.Call, wanted: int) -> bool:
         if len(node.arguments) != wanted:
-            self.report(node, f"{node.name} takes {wanted} in its brackets, not {len(node.arguments)}.")
+            self.report(node, f"{node.name} takes {counted(wanted, 'value')} in brackets, not {len(node.arguments)}.")
         return len(node.arguments) == wanted
 
     def _built_in(self, node: tree.Call, given: list[Shape]) -> Shape:

@@ -1,21 +1,33 @@
 """Checks the steps of a procedure, following it into the procedures and hooks that it sets off."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from tussle.formula import steps, tree
 from tussle.formula.steps import Block, NamedValues
 from tussle.formula.tree import Node
-from tussle.rulebook.check_formulas import FormulaChecker, View
+from tussle.rulebook.check_formulas import WITH_ME, FormulaChecker, View
 from tussle.rulebook.code import Procedure
 from tussle.rulebook.model import ONE_FIGHTER_MOMENTS, STATES, WHOLE_FIGHT_MOMENTS
-from tussle.rulebook.vocabulary import ANY, EFFECT, FIGHTER, ME_NAMES, MOVE, NUMBER
-
-WITH_ME = {"me": FIGHTER, **ME_NAMES}
+from tussle.rulebook.vocabulary import ANY, EFFECT, FIGHTER, MOVE, NUMBER
 
 
 class StepChecker(FormulaChecker):
     """Each step's check gives the view after it, since steps name values."""
+
+    @cached_property
+    def _effect_values(self) -> set[str]:
+        return {name for effect in self.rulebook.effects.values() for name in effect.values}
+
+    @cached_property
+    def _changed_stats(self) -> set[str]:
+        changed = {name for effect in self.rulebook.effects.values() for name in effect.changes}
+        return changed & {*self.rulebook.sheet, *self.rulebook.values} - {*self.rulebook.pools}
+
+    @cached_property
+    def _has_answers(self) -> bool:
+        return any(move.timing == "answer" for move in self.rulebook.moves.values())
 
     def procedure(self, procedure: Procedure | None, view: View, caller: Node | None = None) -> View:
         if procedure is None:
@@ -24,13 +36,16 @@ class StepChecker(FormulaChecker):
 
     def _block(self, block: Block, view: View) -> View:
         for step in block:
-            self.spend()
+            self.spend(1 + len(view.names) // 16)
             check: Callable[[Any, View], View | None] = getattr(self, f"_step_{type(step).__name__.lower()}")
             view = check(step, view) or view
         return view
 
     def _step_namevalue(self, step: steps.NameValue, view: View) -> View:
         self.may_name(step, step.name)
+        if step.name in self._changed_stats:
+            cause = f'"{step.name}" is also a stat that effects change, so they would change it twice.'
+            self.report(step, cause, "Choose another name.")
         shape = self.shape(step.value, view)
         return view.seeing(**{step.name: shape if view.names.get(step.name, shape) == shape else ANY})
 
@@ -44,17 +59,14 @@ class StepChecker(FormulaChecker):
         owner = self.shape(step.owner, view)
         self.expect(step.value, view, NUMBER if owner == FIGHTER else ANY)
         pools = [*self.rulebook.pools] if owner in (FIGHTER, ANY) else []
-        effects = self.rulebook.effects.values() if owner in (EFFECT, ANY) else ()
-        if step.name not in (settable := pools + [name for effect in effects for name in effect.values]):
-            self.unknown(step, "pool" if owner == FIGHTER else "effect value", step.name, settable)
+        values = self._effect_values if owner in (EFFECT, ANY) else set()
+        if step.name not in pools and step.name not in values:
+            self.unknown(step, "pool" if owner == FIGHTER else "effect value", step.name, [*pools, *sorted(values)])
 
     def _step_become(self, step: steps.Become, view: View) -> None:
         self.expect(step.who, view, FIGHTER)
-        if isinstance(step.state, tree.Name) and step.state.name not in (
-            *STATES,
-            *view.names,
-            *self.rulebook.functions,
-        ):
+        known = (STATES, view.names, self.rulebook.functions)
+        if isinstance(step.state, tree.Name) and not any(step.state.name in names for names in known):
             self.unknown(step.state, "state", step.state.name, STATES)
         else:
             self.shape(step.state, view)
@@ -85,7 +97,7 @@ class StepChecker(FormulaChecker):
     def _step_ask(self, step: steps.Ask, view: View) -> None:
         self.expect(step.who, view, FIGHTER)
         self._values(step.values, view)
-        if all(move.timing != "answer" for move in self.rulebook.moves.values()):
+        if not self._has_answers:
             self.report(step, "No move can answer this.", 'Add a move with timing = "answer".')
 
     def _step_use(self, step: steps.Use, view: View) -> None:
@@ -104,11 +116,11 @@ class StepChecker(FormulaChecker):
             self.unknown(called, "procedure", called.name, procedures)
         elif self.shape(called, view) != ANY or not all(isinstance(code, Procedure) for code in fields):
             self.report(called, "This holds no steps to do.", 'Use a procedure, or a field of type "steps".')
-        after = view
+        names = dict(view.names)
         for code in fields:
             if isinstance(code, Procedure):
-                after = after.seeing(**self.procedure(code, view, step).names)
-        return after
+                names |= self.procedure(code, view, step).names
+        return view.seeing(**names)
 
     def _step_signal(self, step: steps.Signal, view: View) -> None:
         if step.moment in (*WHOLE_FIGHT_MOMENTS, *ONE_FIGHTER_MOMENTS):
@@ -118,8 +130,10 @@ class StepChecker(FormulaChecker):
         elif "me" not in view.names:
             self.report(step, 'There is no "me" here to signal to.', f'Write "signal {step.moment} to" a fighter.')
         heard = view.seeing(**WITH_ME, foe=FIGHTER)
+        by_effects = heard.seeing(this=EFFECT)
+        self.spend(len(self.rulebook.effects) // 16)
         for effect in self.rulebook.effects.values():
-            self.procedure(effect.on.get(step.moment), heard.seeing(this=EFFECT))
+            self.procedure(effect.on.get(step.moment), by_effects)
         self.procedure(self.rulebook.fight.on.get(step.moment), heard)
 
     def _step_note(self, step: steps.Note, view: View) -> None:
@@ -139,6 +153,7 @@ class StepChecker(FormulaChecker):
     def _step_if(self, step: steps.If, view: View) -> View:
         after = view
         for condition, block in step.branches:
+            self.spend(len(after.names) // 16)
             if condition:
                 self.shape(condition, view)
             after = _either(after, self._block(block, view))

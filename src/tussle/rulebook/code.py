@@ -38,7 +38,7 @@ class Formula(Code):
             return cls(", ".join(written), tree.ListOf(0, tuple(tree.Name(0, name) for name in written)))
         if not isinstance(written, str):
             raise InputError("A number or a formula is needed.", 'Write it like 2 or "d6 + 2".')
-        if (ends := _RANGE.fullmatch(written)) and int(ends[1]) < int(ends[2]):
+        if (ends := _RANGE.fullmatch(written)) and int(ends[1]) <= int(ends[2]):
             return cls(written, tree.Between(0, tree.Constant(0, int(ends[1])), tree.Constant(0, int(ends[2]))))
         return cls(written, parse_formula(written, phrases))
 
@@ -47,10 +47,13 @@ class Formula(Code):
 class Procedure(Code):
     steps: Block
 
+    def __str__(self) -> str:
+        return "steps"
+
     @classmethod
     def read(cls, written: object, phrases: Phrases) -> Self:
         if not isinstance(written, str):
-            raise InputError("Steps are needed.", 'Write them in quotes, like "foe loses 2 health".')
+            raise InputError("Steps are needed.", 'Write them in quotes, like "foe loses 2 grit".')
         return cls(written, parse_procedure(written, phrases))
 
 

@@ -1,7 +1,7 @@
 """Reads typed values as people write them. Sheets, options, move fields and claims all come through here."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from immutabledict import immutabledict
@@ -9,8 +9,9 @@ from immutabledict import immutabledict
 from tussle import limits
 from tussle.errors import Faults, InputError, LimitError
 from tussle.formula.numbers import read_number, shown
-from tussle.formula.values import Number, Value, describe, number_text
+from tussle.formula.values import Number, Value, describe, exact, number_text
 from tussle.reading.names import clean, find, fold
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.model import Rulebook, spellings
 from tussle.rulebook.schema import Field
 
@@ -34,34 +35,59 @@ def _flag(written: object) -> bool:
 
 
 def _text(written: object) -> str:
+    # A spreadsheet makes a number of the choice "2".
+    if type(written) is int:
+        written = str(exact(written))
     if not isinstance(written, str):
         raise InputError(f"{shown(written)} is not text.", "Write a word or name in quotes.")
     return clean(written) if written.strip() else ""
 
 
-def _single(rulebook: Rulebook, field: Field, type_: str, written: object) -> Value:
+def finder(known: Mapping[str, str], what: str) -> Callable[[str], str]:
+    """`find` for many names in a row: it goes through all the known ones only for a name that is wrong."""
+    folded: dict[str, set[str]] = {}
+
+    def find_name(typed: str) -> str:
+        if typed in known:
+            return known[typed]
+        if not folded:
+            for spelling, name in known.items():
+                folded.setdefault(fold(spelling), set()).add(name)
+        meant = folded.get(fold(typed), set())
+        return next(iter(meant)) if len(meant) == 1 else find(typed, known, what)
+
+    return find_name
+
+
+def _chooser(rulebook: Rulebook, field: Field, choices: tuple[str, ...]) -> Callable[[object], Value]:
+    own = {choice: choice for choice in choices}
+    of_moves = field.of == ["moves"]
+    known = spellings((name, rulebook.moves[name]) for name in choices) if of_moves else own
+    find_name = finder(known, "move" if of_moves else "choice")
+    return lambda written: own[find_name(_text(written))]
+
+
+def _reader(rulebook: Rulebook, field: Field, type_: str) -> Callable[[object], Value]:
     if (choices := rulebook.choices(field)) is not None:
-        known = {choice: choice for choice in choices}
-        if field.of == ["moves"]:
-            known = spellings((name, rulebook.moves[name]) for name in choices)
-        found = find(_text(written), known, "move" if field.of == ["moves"] else "choice")
-        return choices[choices.index(found)]
+        return _chooser(rulebook, field, choices)
     if type_ in ("whole", "number"):
-        return _bounded(field, read_number(written, whole=type_ == "whole"))
-    return _flag(written) if type_ == "flag" else _text(written)
+        return lambda written: _bounded(field, read_number(written, whole=type_ == "whole"))
+    return _flag if type_ == "flag" else _text
 
 
 def _list(rulebook: Rulebook, field: Field, written: object) -> tuple[Value, ...]:
     if isinstance(written, str):
-        written = [item for item in re.split("[,;]", written) if item.strip()]
+        written = [item for item in re.split("[,;]", written, maxsplit=2 * limits.LIST_ITEMS) if item.strip()]
     if not isinstance(written, list | tuple):
         raise InputError(f"{shown(written)} is not a list.", 'Write it like ["one", "two"].')
     if len(written) > limits.LIST_ITEMS:
         raise LimitError(f"The list is too long: the limit is {limits.LIST_ITEMS:,} items.")
-    faults, items = Faults(), []
+    if not written:
+        return ()
+    faults, items, read = FewFaults(), [], _reader(rulebook, field, field.of[0] if field.of else "text")
     for position, item in enumerate(written):
         with faults.gather(position):
-            items.append(_single(rulebook, field, field.of[0] if field.of else "text", item))
+            items.append(read(item))
     faults.raise_any()
     return tuple(item for item in items if item != "")
 
@@ -69,7 +95,7 @@ def _list(rulebook: Rulebook, field: Field, written: object) -> tuple[Value, ...
 def read_value(rulebook: Rulebook, field: Field, written: object) -> Value:
     if field.type == "list":
         return _list(rulebook, field, written)
-    return _single(rulebook, field, field.type, written)
+    return _reader(rulebook, field, field.type)(written)
 
 
 def read_fields(
@@ -78,8 +104,8 @@ def read_fields(
     """The value of every field, in declared order. A field at fault is left out, and added to `faults`."""
     known, values, seen = spellings(fields.items()), {}, set()
     for key, written in given.items():
-        with faults.gather(key):
-            name = find(key, known, what)
+        with faults.gather(str(key)):
+            name = find(str(key), known, what)
             if name in seen:
                 raise InputError(f'"{name}" is given twice.', "Keep one.")
             if written is not None and (written != "" or fields[name].type == "text"):
@@ -98,7 +124,7 @@ def read_fields(
 
 
 def read_options(rulebook: Rulebook, given: Mapping[str, object]) -> immutabledict[str, Value]:
-    faults = Faults()
+    faults = FewFaults()
     options = read_fields(rulebook, rulebook.options, given, "option", faults)
     faults.raise_any()
     return immutabledict(options)

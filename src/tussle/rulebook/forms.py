@@ -9,9 +9,9 @@ from pydantic_core import ErrorDetails
 
 from tussle.errors import InputError, KeyPath, Problem, TussleError
 from tussle.formula.values import Number, exact
-from tussle.reading.names import suggestion
+from tussle.reading.names import quoted, suggestion
+from tussle.rulebook.faults import FewFaults
 
-_MOST_PROBLEMS = 50
 _NEEDED = {
     "bool_type": "true or false is needed, without quotes.",
     "dict_type": "A table of keys and values is needed.",
@@ -72,7 +72,9 @@ def _problems(form: type[Form], detail: ErrorDetails) -> Iterator[Problem]:
     if isinstance(refused := context.get("error"), RefusedError):
         yield from (Problem(p.cause, p.mend, (*path, *p.path), p.offset) for p in refused.problems)
     elif detail["type"] == "extra_forbidden":
-        yield Problem(f'Unknown key "{path[-1]}".', suggestion(str(path[-1]), _keys_at(form, path[:-1])), path)
+        yield Problem(
+            f"Unknown key {quoted(str(path[-1]))}.", suggestion(str(path[-1]), _keys_at(form, path[:-1])), path
+        )
     elif detail["type"] == "missing":
         yield Problem(f'"{path[-1]}" is missing.', "Add it.", path)
     elif detail["type"] == "literal_error":
@@ -87,5 +89,9 @@ def fill_in(form: type[_Form], data: object, context: object = None) -> _Form:
     try:
         return form.model_validate(data, context=context)
     except ValidationError as error:
-        details = error.errors(include_url=False)[:_MOST_PROBLEMS]
-        raise InputError(problem for detail in details for problem in _problems(form, detail)) from None
+        details = error.errors(include_url=False)
+    faults = FewFaults()
+    for detail in details:
+        for problem in _problems(form, detail):
+            faults.keep(problem)
+    raise InputError(faults.problems)

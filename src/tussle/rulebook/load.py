@@ -4,22 +4,24 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from tussle import limits
-from tussle.errors import Faults, InputError, LimitError
+from tussle.errors import Faults, InputError, LimitError, TussleError
 from tussle.formula import tree
-from tussle.formula.parse import Phrases
 from tussle.formula.values import Value
 from tussle.reading.documents import Document
 from tussle.rulebook.check_code import all_nodes, check_code
 from tussle.rulebook.check_tables import RESERVED_NAMES, check_tables
 from tussle.rulebook.code import Code
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.forms import fill_in
 from tussle.rulebook.model import BUILT_IN_MOVES, STATES, EffectName, Move, NamedFormula, Rulebook
-from tussle.rulebook.moves import fill_fields, lineage, merge
-from tussle.rulebook.parts import parts
+from tussle.rulebook.moves import fill_fields, merged_moves
+from tussle.rulebook.parts import as_typed, parts
 from tussle.rulebook.schema import FORMAT, Field, RulebookFile
+from tussle.rulebook.sizes import CountingPhrases, TooMuchCodeError, check_sizes
 
 _SIGNATURE = re.compile(r"\s*(\w+)\s*(?:\(([\w\s,]*)\)\s*)?")
 
@@ -41,7 +43,7 @@ def _functions(file: RulebookFile, faults: Faults) -> dict[str, NamedFormula]:
         parameters = tuple((found[2] or "").replace(",", " ").split()) if found else ()
         path = ("formulas", signature)
         if not found or len(set(parameters)) < len(parameters):
-            faults.add("This is not a formula's name.", 'Write it like bonus or "bonus(rank, level)".', path)
+            faults.add("This is not a formula's name.", 'Write it like bonus or "bonus(size, weight)".', path)
         elif taken := RESERVED_NAMES.intersection(parameters) or {found[1]}.intersection(functions):
             faults.add(f'"{min(taken)}" already means something else.', "Choose another name.", path)
         else:
@@ -72,26 +74,14 @@ def _check_format(data: dict[str, object]) -> None:
         )
 
 
-def _merged_moves(file: RulebookFile) -> dict[str, Move]:
-    faults, moves = Faults(), {}
-    for name, kind in file.kinds.items():
-        with faults.gather("kinds", name):
-            lineage(file, kind)
-    faults.raise_any()
-    for name in file.moves:
-        with faults.gather("moves", name):
-            moves[name] = merge(file, name)
-    faults.raise_any()
-    return moves
-
-
 def _build(document: Document) -> Rulebook:
     _check_format(document.data)
-    phrases = Phrases(_declared_names(document.data))
+    check_sizes(document.data)
+    phrases = CountingPhrases(_declared_names(document.data))
     file = fill_in(RulebookFile, document.data, phrases)
     for path, code in parts(file, Code):
-        code.path = path
-    faults, moves = Faults(), _merged_moves(file)
+        code.path = as_typed(document.data, path)
+    faults, moves = FewFaults(), merged_moves(file)
     # The order of effects and moves is part of the rules, so keys are not sorted.
     canonical = json.dumps(document.data, separators=(",", ":"), default=str)
     sections: dict[str, Any] = dict(file) | {"moves": moves}
@@ -106,11 +96,11 @@ def _build(document: Document) -> Rulebook:
     )
     check_tables(rulebook, file, faults)
     faults.raise_any()
-    for name, move in moves.items():
-        fill_fields(rulebook, move, file.moves[name], phrases, faults)
-    check_code(rulebook, faults)
+    fill_fields(rulebook, file, phrases, faults)
+    nodes = list(all_nodes(rulebook))
+    check_code(rulebook, nodes, faults)
     faults.raise_any()
-    reads_round = any(isinstance(node, tree.Name) and node.name == "round" for node in all_nodes(rulebook))
+    reads_round = any(isinstance(node, tree.Name) and node.name == "round" for node in nodes)
     return rulebook.model_copy(update={"reads_round": reads_round})
 
 
@@ -120,5 +110,11 @@ def read_rulebook(document: Document) -> Rulebook:
             raise LimitError(f"The rulebook is too large: the limit is {limits.RULEBOOK_BYTES:,} bytes.")
         try:
             return _build(document)
+        except TussleError as error:
+            error.problems = [replace(one, path=as_typed(document.data, one.path)) for one in error.problems]
+            raise
+        except TooMuchCodeError:
+            cause = f"The formulas and steps are too long: the limit is {limits.RULE_WORDS:,} words and signs in all."
+            raise LimitError(cause, "Say what moves share once, in a kind or a procedure.") from None
         except RecursionError:
             raise LimitError("The rules nest too deeply.", "Use fewer formulas inside each other.") from None

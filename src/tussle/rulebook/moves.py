@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from tussle.errors import Faults, InputError, KeyPath
+from tussle import limits
+from tussle.errors import KeyPath, LimitError
 from tussle.formula.parse import Phrases
 from tussle.formula.values import Value
-from tussle.reading.names import suggestion
 from tussle.rulebook.code import Formula, Procedure
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.fields import read_value
 from tussle.rulebook.model import Move, MoveName, Rulebook
 from tussle.rulebook.schema import Entry, Field, Kind, MoveEntry, RulebookFile
@@ -14,36 +15,65 @@ from tussle.rulebook.schema import Entry, Field, Kind, MoveEntry, RulebookFile
 _INHERITED = [key for key in Kind.model_fields if key not in Entry.model_fields]
 
 
-def lineage(file: RulebookFile, entry: Kind) -> list[str]:
-    """The entry's kind, that kind's kind, and so on."""
+def _lineage(file: RulebookFile, entry: Kind) -> list[str]:
+    """The entry's kind, that kind's kind, and so on. It stops one past the limit, as it must in a circle."""
     names: list[str] = []
-    while entry.kind:
-        if entry.kind not in file.kinds:
-            raise InputError(f'Unknown kind "{entry.kind}".', suggestion(entry.kind, file.kinds), ("kind",))
-        if entry.kind in names:
-            raise InputError(f'The kind "{entry.kind}" is built on itself.', "Break the circle.", ("kind",))
+    while entry.kind in file.kinds and len(names) <= limits.NESTING:
         names.append(entry.kind)
         entry = file.kinds[entry.kind]
     return names
 
 
-def merge(file: RulebookFile, name: str) -> Move:
+def _check_kinds(file: RulebookFile) -> None:
+    faults = FewFaults()
+    for section, entries in (("kinds", file.kinds), ("moves", file.moves)):
+        for name, entry in entries.items():
+            if entry.kind and entry.kind not in file.kinds:
+                faults.unknown("kind", entry.kind, file.kinds, (section, name, "kind"))
+    for name, kind in file.kinds.items():
+        lineage, path = _lineage(file, kind), ("kinds", name, "kind")
+        if name in lineage:
+            faults.add(f'The kind "{name}" is built on itself.', "Break the circle.", path)
+        elif len(set(lineage)) >= limits.NESTING:
+            faults.add(f"Too many kinds are built on each other: the limit is {limits.NESTING}.", path=path)
+    faults.raise_any()
+
+
+def _merge(file: RulebookFile, name: str) -> Move:
     """Lists and tables add up along the kinds. For anything else the nearest one to say it holds."""
     entry = file.moves[name]
-    kinds = lineage(file, entry)
-    keys: dict[str, Any] = {key: getattr(entry, key) for key in (*Entry.model_fields, "also")}
+    kinds = _lineage(file, entry) if entry.kind else []
+    # Every key is given, because working out pydantic's defaults afresh for each move is slow.
+    keys: dict[str, Any] = {key: getattr(entry, key) for key in MoveEntry.model_fields}
+    inherited: dict[str, Any] = {}
     for part in [*(file.kinds[kind] for kind in reversed(kinds)), entry]:
         for key in part.model_fields_set.intersection(_INHERITED):
             value = getattr(part, key)
             if isinstance(value, list):
-                value = keys.get(key, []) + value
+                value = inherited.get(key, []) + value
             elif isinstance(value, dict):
-                value = keys.get(key, {}) | value
-            keys[key] = value
-    return Move.model_construct(name=MoveName(name), kinds=tuple(kinds), values={}, **keys)
+                value = inherited.get(key, {}) | value
+            inherited[key] = value
+    said = {*inherited, *entry.model_fields_set.intersection(keys), "values"}
+    return Move.model_construct(said, name=MoveName(name), kinds=tuple(kinds), values={}, **keys | inherited)
 
 
-def read_move_field(rulebook: Rulebook, field: Field, written: object, phrases: Phrases, path: KeyPath) -> Value:
+def merged_moves(file: RulebookFile) -> dict[str, Move]:
+    _check_kinds(file)
+    moves, size = {}, 0
+    for name in file.moves:
+        move = moves[name] = _merge(file, name)
+        size += sum(map(len, (move.tags, move.costs, move.claims, move.needs, move.fields)))
+        size += sum(len(claim.needs) + len(claim.of) // 8 for claim in move.claims.values())
+        if size > limits.MOVE_PARTS:
+            cause = (
+                f"The moves have too many tags, costs, claims, needs and fields: the limit is {limits.MOVE_PARTS:,}."
+            )
+            raise LimitError(cause, "Give each kind only what its moves use.", ("moves", name))
+    return moves
+
+
+def _read_field(rulebook: Rulebook, field: Field, written: object, phrases: Phrases, path: KeyPath) -> Value:
     if field.type not in ("formula", "steps"):
         return read_value(rulebook, field, written)
     code = (Formula if field.type == "formula" else Procedure).read(written, phrases)
@@ -51,21 +81,34 @@ def read_move_field(rulebook: Rulebook, field: Field, written: object, phrases: 
     return code
 
 
-def fill_fields(rulebook: Rulebook, move: Move, entry: MoveEntry, phrases: Phrases, faults: Faults) -> None:
-    given = entry.model_extra or {}
-    for key in given:
-        if key not in move.fields:
-            mend = suggestion(key, [*move.fields, *MoveEntry.model_fields])
-            faults.add(f'Unknown key "{key}".', mend, ("moves", move.name, key))
-    for name, field in move.fields.items():
-        path: KeyPath = ("moves", move.name, name)
-        if name not in given and field.default is not None:
-            kind = next((kind for kind in move.kinds if rulebook.kinds[kind].fields.get(name) is field), None)
-            path = (*(("kinds", kind) if kind else ("moves", move.name)), "fields", name, "default")
-        if (written := given.get(name, field.default)) is not None:
-            with faults.gather(*path):
-                move.values[name] = read_move_field(rulebook, field, written, phrases, path)
-        elif field.optional:
-            move.values[name] = () if field.type == "list" else None
-        else:
-            faults.add(f'"{name}" is missing.', "Moves of this kind need it.", path)
+def _defaults(rulebook: Rulebook, file: RulebookFile, phrases: Phrases, faults: FewFaults) -> dict[int, Value]:
+    """Each default by the id of its field, read once however many moves share it."""
+    defaults = {}
+    for section, entries in (("kinds", file.kinds), ("moves", file.moves)):
+        for owner, entry in entries.items():
+            for name, field in entry.fields.items():
+                if field.default is not None:
+                    path = (section, owner, "fields", name, "default")
+                    with faults.gather(*path):
+                        defaults[id(field)] = _read_field(rulebook, field, field.default, phrases, path)
+    return defaults
+
+
+def fill_fields(rulebook: Rulebook, file: RulebookFile, phrases: Phrases, faults: FewFaults) -> None:
+    defaults = _defaults(rulebook, file, phrases, faults)
+    for move_name, move in rulebook.moves.items():
+        given = file.moves[move_name].model_extra or {}
+        for key in given:
+            if key not in move.fields:
+                faults.unknown("key", key, [*move.fields, *MoveEntry.model_fields], ("moves", move_name, key))
+        for name, field in move.fields.items():
+            path = ("moves", move_name, name)
+            if given.get(name) is not None:
+                with faults.gather(*path):
+                    move.values[name] = _read_field(rulebook, field, given[name], phrases, path)
+            elif field.default is not None:
+                move.values[name] = defaults.get(id(field))
+            elif field.optional:
+                move.values[name] = () if field.type == "list" else None
+            else:
+                faults.add(f'"{name}" is missing.', "Moves of this kind need it.", path)

@@ -9,6 +9,22 @@ from tussle.rulebook.forms import Form
 _Part = TypeVar("_Part")
 
 
+def as_typed(data: object, path: KeyPath) -> KeyPath:
+    """The path without the steps that a short form leaves out, such as the place of a lone need in its list."""
+    kept: list[str | int] = []
+    for position, key in enumerate(path):
+        if isinstance(data, dict) and isinstance(key, str):
+            if key not in data:
+                return (*kept, *path[position:])
+            data = data[key]
+        elif isinstance(data, list) and isinstance(key, int) and key < len(data):
+            data = data[key]
+        else:
+            continue
+        kept.append(key)
+    return tuple(kept)
+
+
 def parts(whole: object, kind: type[_Part], path: KeyPath = ()) -> Iterator[tuple[KeyPath, _Part]]:
     if isinstance(whole, kind):
         yield path, whole

@@ -95,6 +95,10 @@ def _field_from_default(written: object) -> object:
     return {"type": types.get(type(written), "number"), "default": written}
 
 
+class Option(Field):
+    per_fight: bool = False
+
+
 ShortField = Annotated[Field, BeforeValidator(_field_from_default)]
 
 
@@ -203,7 +207,7 @@ class Sections(Form):
     about: str = ""
     credit: str = ""
     lists: dict[str, list[str]] = {}
-    options: dict[str, ShortField] = {}
+    options: dict[str, Annotated[Option, BeforeValidator(_field_from_default)]] = {}
     sheet: dict[str, SheetField] = {}
     checks: list[Check] = []
     pools: dict[str, Pool] = {}

@@ -1,6 +1,6 @@
 """What formulas see of a rulebook: its options, names, formulas, tables and moves."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
@@ -16,6 +16,7 @@ from tussle.rulebook.model import SITUATION, EffectName, MoveName, Rulebook
 from tussle.rulebook.tables import look_up
 
 _Result = TypeVar("_Result")
+_CHARACTERS_A_STEP = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,14 @@ class RuleScope(Scope):
         return self.within(formula, lambda: number_working(explain(formula.tree, self)))
 
     def blanks(self, template: Template) -> tuple[str, ...]:
-        return self.within(template, lambda: tuple(describe(evaluate(blank, self)) for blank in template.blanks))
+        def texts() -> Iterator[str]:
+            self.tray.spend(len(template.source) // _CHARACTERS_A_STEP)
+            for blank in template.blanks:
+                text = describe(evaluate(blank, self))
+                self.tray.spend(len(text) // _CHARACTERS_A_STEP)
+                yield text
+
+        return self.within(template, lambda: tuple(texts()))
 
     def text(self, template: Template) -> str:
         return template.fill(self.blanks(template))
@@ -70,10 +78,13 @@ class RuleScope(Scope):
         """This scope without the values that steps have named."""
         return self.only({name: self.names[name] for name in SITUATION if name in self.names} | names)
 
+    def _takes_nothing(self, name: str) -> bool:
+        return name in self.rulebook.functions and not self.rulebook.functions[name].parameters
+
     def read_global(self, name: str) -> Value:
         if name == "options":
             return self._options
-        if name in self.rulebook.functions:
+        if self._takes_nothing(name):
             return self.call(name, ())
         if name in self.rulebook.symbols:
             return self.rulebook.symbols[name]
@@ -92,24 +103,33 @@ class RuleScope(Scope):
         return super().attribute(owner, name)
 
     def _inside(self, name: str, arguments: Sequence[Value]) -> Self:
+        self.tray.spend(2)
         return self.situation(**dict(zip(self.rulebook.functions[name].parameters, arguments, strict=True)))
 
     def call(self, name: str, arguments: Sequence[Value]) -> Value:
         if name in self.rulebook.functions:
             return self._inside(name, arguments).value(self.rulebook.functions[name].formula)
         if name in self.rulebook.tables:
-            return look_up(name, self.rulebook.tables[name], arguments)
+            found = look_up(name, self.rulebook.tables[name], arguments)
+            self.tray.spend(
+                len(self.rulebook.tables[name].bands) // 2 + (len(found) if isinstance(found, tuple) else 0)
+            )
+            return found
         return super().call(name, arguments)
+
+    def tagged(self, tags: list[str], what: Value) -> bool:
+        self.tray.spend(len(tags) // 64)
+        return what in tags
 
     def has(self, owner: Value, what: Value) -> bool:
         if isinstance(owner, MoveName):
-            return what in self.rulebook.moves[owner].tags
+            return self.tagged(self.rulebook.moves[owner].tags, what)
         if isinstance(owner, EffectName):
-            return what == owner or what in self.rulebook.effects[owner].tags
+            return what == owner or self.tagged(self.rulebook.effects[owner].tags, what)
         return super().has(owner, what)
 
     def explain_read(self, name: str) -> Worked:
-        if name in self.rulebook.functions and name not in self.names:
+        if self._takes_nothing(name) and name not in self.names:
             return self.explain_call(name, ())
         return super().explain_read(name)
 

@@ -1,16 +1,18 @@
 """A fighter's sheet: read, completed and checked against its rulebook."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from immutabledict import immutabledict
 
-from tussle.errors import Faults, InputError
+from tussle import limits
+from tussle.errors import Faults, InputError, LimitError, RuleError
 from tussle.formula.tray import Tray
-from tussle.formula.values import Value
-from tussle.reading.names import clean, find, fold
-from tussle.rulebook.fields import as_written, read_fields, read_value
+from tussle.formula.values import Value, exact
+from tussle.reading.names import clean, fold
+from tussle.rulebook.faults import FewFaults
+from tussle.rulebook.fields import as_written, finder, read_fields, read_value
 from tussle.rulebook.model import BUILT_IN_MOVES, EffectName, Rulebook, spellings
 from tussle.rulebook.schema import Field
 from tussle.rulebook.scope import RuleScope
@@ -47,10 +49,14 @@ def always_on(rulebook: Rulebook, values: Mapping[str, Value]) -> list[EffectNam
     return [effect for effect in dict.fromkeys(listed) if isinstance(effect, EffectName)]
 
 
+def _move_finder(rulebook: Rulebook) -> Callable[[str], str]:
+    return finder(spellings(rulebook.moves.items()) | {name: name for name in BUILT_IN_MOVES}, "move")
+
+
 def find_move(rulebook: Rulebook, typed: str) -> str:
     if typed in rulebook.moves or typed in BUILT_IN_MOVES:
         return typed
-    return find(typed, spellings(rulebook.moves.items()) | {name: name for name in BUILT_IN_MOVES}, "move")
+    return _move_finder(rulebook)(typed)
 
 
 class _UnreadFieldError(Exception):
@@ -63,38 +69,46 @@ class _Draft(dict[str, Value]):
     def __missing__(self, name: str) -> Value:
         raise _UnreadFieldError
 
+    def __str__(self) -> str:
+        return str(self["name"])
+
 
 class _SheetScope(RuleScope):
     def attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner, _Draft):
+            if name not in self.rulebook.sheet and name not in ("sheet", "name", "side"):
+                raise RuleError(f'A sheet has nothing called "{name}".')
             return owner if name == "sheet" else owner[name]
         return super().attribute(owner, name)
 
     def has(self, owner: Value, what: Value) -> bool:
         if isinstance(owner, _Draft):
-            return any(self.has(effect, what) for effect in always_on(self.rulebook, owner))
+            effects = always_on(self.rulebook, owner)
+            self.tray.spend(len(effects) + len(self.rulebook.sheet) // 8)
+            return any(self.has(effect, what) for effect in effects)
         return super().has(owner, what)
 
 
-def _complete(scope: RuleScope, draft: _Draft) -> frozenset[str]:
-    blank = {name: field.otherwise for name, field in scope.rulebook.sheet.items() if draft.get(name, 0) in (None, ())}
+def _complete(scope: RuleScope, draft: _Draft, faults: Faults) -> frozenset[str]:
+    sheet = scope.rulebook.sheet
+    blank = {name: f.otherwise for name, f in sheet.items() if f.otherwise and draft.get(name, 0) in (None, ())}
     for name, formula in blank.items():
-        if formula:
-            try:
-                draft[name] = scope.value(formula)
-            except _UnreadFieldError:
-                del draft[name]
-    return frozenset(name for name, formula in blank.items() if formula)
+        empty = draft.pop(name)
+        with faults.gather(name), suppress(_UnreadFieldError):
+            # Read like a typed value, so that what a formula fills in keeps to the field's type and bounds.
+            value = scope.also(me=_Draft(draft, **{name: empty})).value(formula)
+            draft[name] = empty if value is None else read_value(scope.rulebook, sheet[name], as_written(value))
+    return frozenset(blank)
 
 
 def _check(scope: RuleScope, draft: _Draft, faults: Faults) -> None:
     for check in scope.rulebook.checks:
         paths: list[tuple[str, ...]] = [(name,) for name in check.fields]
         for path in paths or [()]:
-            with suppress(_UnreadFieldError):
+            with faults.gather(*path), suppress(_UnreadFieldError):
                 inner = scope.also(value=draft[path[0]] if path else None)
                 if not inner.value(check.rule):
-                    faults.add(inner.text(check.message), path=path)
+                    raise InputError(inner.text(check.message))
 
 
 def _name(written: object) -> str:
@@ -102,23 +116,41 @@ def _name(written: object) -> str:
         raise InputError("The fighter has no name.", 'Add one, like name = "Ash".')
     if isinstance(written, bool) or not isinstance(written, str | int):
         raise InputError("A name must be text.", "Put it in quotes.")
-    return clean(str(written))
+    return clean(written if isinstance(written, str) else str(exact(written)))
 
 
 def _tactic(rulebook: Rulebook, written: object) -> tuple[str, ...]:
-    faults, moves = Faults(), []
+    if not written:
+        return ()
+    faults, moves, find_name = FewFaults(), [], _move_finder(rulebook)
     listed = read_value(rulebook, _TEXTS, written)
     for position, typed in enumerate(listed if isinstance(listed, tuple) else ()):
         with faults.gather(position):
-            moves.append(find_move(rulebook, str(typed)))
+            moves.append(find_name(str(typed)))
     faults.raise_any()
     return tuple(moves)
 
 
-def read_sheet(rulebook: Rulebook, options: Mapping[str, Value], written: Mapping[str, object]) -> Sheet:
-    """Raises one error that lists all of the sheet's faults."""
-    faults = Faults()
-    own = {fold(key): value for key, value in written.items() if fold(key) in OWN_KEYS}
+def _split(written: Mapping[str, object], faults: Faults) -> tuple[dict[str, object], dict[str, object]]:
+    """The keys that every sheet has, and the rulebook's."""
+    if len(written) > limits.LIST_ITEMS:
+        raise LimitError(f"The sheet has too many keys: the limit is {limits.LIST_ITEMS:,}.")
+    own: dict[str, object] = {}
+    given = {}
+    for key, value in written.items():
+        if (name := fold(str(key))) not in OWN_KEYS:
+            given[key] = value
+        elif own.setdefault(name, value) is not value:
+            faults.add(f'"{name}" is given twice.', "Keep one.", (key,))
+    return own, given
+
+
+def read_sheet(
+    rulebook: Rulebook, options: Mapping[str, Value], written: Mapping[str, object], tray: Tray | None = None
+) -> Sheet:
+    """Raises one error that lists all of the sheet's faults. Sheets that are read together share a tray."""
+    faults, tray = FewFaults(), tray or Tray()
+    own, given = _split(written, faults)
     name = side = ""
     tactic: tuple[str, ...] = ()
     with faults.gather("name"):
@@ -126,13 +158,13 @@ def read_sheet(rulebook: Rulebook, options: Mapping[str, Value], written: Mappin
     with faults.gather("side"):
         side = "" if own.get("side") in (None, "") else _name(own["side"])
     with faults.gather("tactic"):
-        tactic = _tactic(rulebook, own.get("tactic") or [])
+        tactic = _tactic(rulebook, own.get("tactic"))
     # Our own keys are among the fields only so that a misspelt one gets the right suggestion.
     fields = rulebook.sheet | dict.fromkeys(OWN_KEYS, Field.model_construct(type="text", optional=True))
-    given = {key: value for key, value in written.items() if fold(key) not in OWN_KEYS}
     draft = _Draft(read_fields(rulebook, fields, given, "key", faults), name=name, side=side)
-    scope = _SheetScope(rulebook, options, Tray()).also(me=draft)
-    worked_out = _complete(scope, draft)
+    tray.spend(sum(len(value) for value in draft.values() if isinstance(value, tuple)) + len(tactic))
+    scope = _SheetScope(rulebook, options, tray).also(me=draft)
+    worked_out = _complete(scope, draft, faults)
     _check(scope, draft, faults)
     faults.raise_any()
     return Sheet(name, immutabledict((key, draft[key]) for key in rulebook.sheet), side, tactic, worked_out)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from tussle.errors import Faults, InputError, RuleError
+from tussle.errors import InputError, RuleError
 from tussle.formula.values import Value, as_number, bounded_list, describe, exact
+from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.schema import Table
 
 
@@ -23,14 +24,18 @@ def key_count(table: Table) -> int:
 
 
 def check_table(table: Table) -> None:
-    faults = Faults()
+    faults = FewFaults()
     if bool(table.rows) == bool(table.bands):
         faults.add("A table has either rows or bands.", "Give it one of the two.")
     with faults.gather("otherwise"):
         _cell(table.otherwise)
+    starts = set()
     for position, band in enumerate(table.bands):
         with faults.gather("bands", position):
             _cell(band.value)
+            if band.at_least in starts:
+                raise InputError(f"Two bands start at {describe(band.at_least)}.", "Keep one.")
+            starts.add(band.at_least)
     for key, row in table.rows.items():
         with faults.gather("rows", key):
             if isinstance(row, dict) != (key_count(table) == 2):
@@ -42,7 +47,8 @@ def check_table(table: Table) -> None:
 
 def look_up(name: str, table: Table, keys: Sequence[Value]) -> Value:
     if table.bands:
-        reached = [band for band in table.bands if band.at_least <= as_number(keys[0])]
+        number = as_number(keys[0])
+        reached = [band for band in table.bands if band.at_least <= number]
         found = max(reached, key=lambda band: band.at_least).value if reached else None
     else:
         found = table.rows

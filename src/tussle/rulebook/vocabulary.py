@@ -89,9 +89,9 @@ def _agreed_fields(rulebook: Rulebook) -> dict[str, Shape]:
 
 def field_code(rulebook: Rulebook) -> dict[str, list[Formula | Procedure]]:
     """The formulas and steps that moves hold, by the name of their field."""
-    found: dict[str, list[Formula | Procedure]] = {}
+    found: dict[str, dict[Formula | Procedure, None]] = {}
     for move in rulebook.moves.values():
         for name, value in move.values.items():
             if isinstance(value, Formula | Procedure):
-                found.setdefault(name, []).append(value)
-    return found
+                found.setdefault(name, {})[value] = None
+    return {name: list(code) for name, code in found.items()}

@@ -1,0 +1,45 @@
+"""Gathers problems, and stops before finding and listing them takes long."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from tussle import limits
+from tussle.errors import Faults, InputError, KeyPath, Problem
+from tussle.reading.names import quoted, suggestion
+
+_NAMES_COMPARED = 5_000
+
+
+class FewFaults(Faults):
+    def __init__(self) -> None:
+        super().__init__()
+        self._comparisons_left = _NAMES_COMPARED
+
+    def keep(self, problem: Problem) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+            self._stop_if_full()
+
+    def add(self, cause: str, mend: str = "", path: KeyPath = ()) -> None:
+        self.keep(Problem(cause, mend, path))
+
+    def suggest(self, name: str, known: Collection[str]) -> str:
+        """Among very many names, only the first few faults get a suggestion."""
+        if self._comparisons_left <= 0:
+            return ""
+        self._comparisons_left -= len(known)
+        return suggestion(name, known)
+
+    def unknown(self, what: str, name: str, known: Collection[str], path: KeyPath) -> None:
+        self.add(f"Unknown {what} {quoted(name)}.", self.suggest(name, known), path)
+
+    @contextmanager
+    def gather(self, *path: str | int) -> Iterator[None]:
+        with super().gather(*path):
+            yield
+        self._stop_if_full()
+
+    def _stop_if_full(self) -> None:
+        if len(self.problems) > limits.PROBLEMS:
+            more = Problem(f"There are more problems than these {limits.PROBLEMS}.", "Mend these, then try again.")
+            raise InputError([*self.problems[: limits.PROBLEMS], more])

@@ -1,0 +1,39 @@
+"""Refuses a rulebook that is too large, before the work of reading it is done."""
+
+import re
+
+from tussle import limits
+from tussle.errors import LimitError
+from tussle.formula.parse import Phrases
+from tussle.rulebook.parts import parts
+
+_WORD_OR_SIGN = re.compile(r"\w+|\S")
+_SHORT_SECTIONS = (("sheet",), ("pools",), ("options",))
+
+
+class TooMuchCodeError(Exception):
+    """It is no `TussleError` yet, so that it ends the loading and is not listed once for each formula."""
+
+
+class CountingPhrases(Phrases):
+    """All of a rulebook's code is prepared here on its way to the parser, so this is where it is counted."""
+
+    _words_left = limits.RULE_WORDS
+
+    def prepare(self, text: str) -> str:
+        self._count(len(text) // 50)
+        prepared = super().prepare(text)
+        self._count(1 + len(_WORD_OR_SIGN.findall(prepared)))
+        return prepared
+
+    def _count(self, words: int) -> None:
+        self._words_left -= words
+        if self._words_left < 0:
+            raise TooMuchCodeError
+
+
+def check_sizes(data: dict[str, object]) -> None:
+    for path, part in parts(data, object):
+        most = limits.FIELDS if path in _SHORT_SECTIONS else limits.LIST_ITEMS
+        if isinstance(part, dict | list) and len(part) > most:
+            raise LimitError(f"{len(part):,} entries are too many here: the limit is {most:,}.", path=path)
