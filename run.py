@@ -1,6 +1,6 @@
 """Sets Tussle up in .venv and runs it. It needs nothing but Python 3.11 or later.
 
-python3 run.py            referee a bundled fight
+python3 run.py            start the site, with demo communities
 python3 run.py check      run every check
 python3 run.py ARGUMENTS  run `tussle ARGUMENTS`
 """
@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 # uv lives apart, because it replaces .venv when that was made by another Python.
 UV_ENVIRONMENT = ROOT / ".bootstrap_cache"
-WITHOUT_ARGUMENTS = ["play", str(ROOT / "examples" / "duel.toml")]
+WITHOUT_ARGUMENTS = ["serve", "--demo", "--data", str(ROOT / "demo-data")]
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest"]]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 from django.core.wsgi import get_wsgi_application
-from waitress import create_server
+from waitress.server import create_server
 
 from tussle.errors import InputError
 from tussle.site.launch import has_site, open_site

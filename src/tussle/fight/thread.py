@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from tussle import limits
 from tussle.errors import InputError, LimitError, Problem, TussleError
 from tussle.fight.actions import Action
 from tussle.fight.legal import is_aimed
@@ -15,9 +16,6 @@ from tussle.reading.files import plain_lines
 from tussle.reading.names import find, fold, nearest, quoted, suggestion
 from tussle.reading.tags import without_tags
 from tussle.rulebook.model import BUILT_IN_MOVES, PASS, Move, Rulebook, spellings
-
-MOST_LINES = 1_000
-MOST_CHARACTERS = 100_000
 
 HELP = (
     "Write one move a line: the fighter's name, a colon and the move. "
@@ -78,13 +76,13 @@ class Thread:
 
 def read_thread(rulebook: Rulebook, names: Sequence[str], text: str) -> Thread:
     """Raises only for a text that is too long. A line that cannot be read carries its problem."""
-    if len(text) > MOST_CHARACTERS:
-        cause = f"This has {len(text):,} characters, and the most is {MOST_CHARACTERS:,}."
+    if len(text) > limits.THREAD_CHARACTERS:
+        cause = f"This has {len(text):,} characters, and the most is {limits.THREAD_CHARACTERS:,}."
         raise LimitError(cause, "Leave out the prose: only moves, rolls and totals are needed.")
     typed = [(number, line.strip()) for number, line in enumerate(plain_lines(text).split("\n"), 1) if line.strip()]
-    if len(typed) > MOST_LINES:
+    if len(typed) > limits.THREAD_LINES:
         raise LimitError(
-            f"This has {len(typed):,} lines, and the most is {MOST_LINES:,}.", "Check one fight at a time."
+            f"This has {len(typed):,} lines, and the most is {limits.THREAD_LINES:,}.", "Check one fight at a time."
         )
     known, lines = _Known(rulebook, names), []
     for number, written in typed:

@@ -11,8 +11,7 @@ from tussle.reading.names import fold
 from tussle.reading.stat_lines import NAME, Entry, Labels, Part, Stat, cells_of
 from tussle.reading.stat_markup import Row, is_blank, rows_of, shown
 
-MOST_CHARACTERS = 50_000
-MOST_IN_A_LINE = 2_000
+_MOST_IN_A_LINE = 2_000
 """A longer line is somebody's life story, and is kept as a note unread."""
 
 _SHEET = r"(?:stats|statistics|stat ?block|sheet|profile)"
@@ -54,8 +53,8 @@ class _Item:
 
 
 def read_blocks(text: str, stats: Iterable[Stat]) -> list[Block]:
-    if len(text) > MOST_CHARACTERS:
-        cause = f"This has {len(text):,} characters, and the most is {MOST_CHARACTERS:,}."
+    if len(text) > limits.STAT_BLOCK_CHARACTERS:
+        cause = f"This has {len(text):,} characters, and the most is {limits.STAT_BLOCK_CHARACTERS:,}."
         raise LimitError(cause, "Paste only the stats, or fewer fighters at a time.")
     groups = _grouped(list(_items(rows_of(text), Labels(stats))))
     if len(groups) > limits.FIGHTERS:
@@ -75,7 +74,7 @@ def _lines(rows: list[Row], labels: Labels) -> Iterator[tuple[Row, list[Part]]]:
         heads = [labels.named(cell) or cell for cell in cells]
         if _is_rule(row.text):
             yield row, []
-        elif len(row.text) > MOST_IN_A_LINE:
+        elif len(row.text) > _MOST_IN_A_LINE:
             yield row, [shown(row.text)]
         elif sum(isinstance(head, Stat) and head.kind != "flag" for head in heads) > len(cells) / 2 >= 1:
             columns = heads

@@ -15,7 +15,7 @@ from tussle.rulebook.model import DRAW, PASS, YIELD, Rulebook
 WIDTH = 76
 """Short remarks share a line up to this length."""
 
-_BUILT_IN = {PASS: "passes.", YIELD: "yields.", DRAW: "offers a draw."}
+_BUILT_IN = {PASS: "passes.", YIELD: "yields.", DRAW: "would take a draw."}
 _STATES = {"standing": "is back in the fight!", "out": "is out!", "dead": "is dead!", "yielded": "yields."}
 _UNITS = {"turns": "turn", "opposing_turns": "opposing turn", "rounds": "round"}
 

@@ -64,7 +64,7 @@ def outcome(status: Status) -> str:
     return f"{either(status.winners, 'and')} {'wins' if len(status.winners) == 1 else 'win'}{how}"
 
 
-def _to_answer(rulebook: Rulebook, fighter: FighterStatus) -> str:
+def to_answer(rulebook: Rulebook, fighter: FighterStatus) -> str:
     question, later = fighter.questions[0], len(fighter.questions) - 1
     asked = " ".join(filter(None, (question.asker and possessive(question.asker), question.move))) or "what waits"
     values = ", ".join(Narrator(rulebook).values(question.values))
@@ -77,5 +77,5 @@ def next_line(rulebook: Rulebook, status: Status) -> Line:
     who = Bold(f"Next: {either(status.waiting_for, 'and')}")
     asked = [fighter for fighter in status.fighters if fighter.name in status.waiting_for and fighter.questions]
     if len(status.waiting_for) > 1:
-        return (who, ", in any order", *(f" · {fighter.name} is {_to_answer(rulebook, fighter)}" for fighter in asked))
-    return (who, *(f", {_to_answer(rulebook, fighter)}" for fighter in asked))
+        return (who, ", in any order", *(f" · {fighter.name} is {to_answer(rulebook, fighter)}" for fighter in asked))
+    return (who, *(f", {to_answer(rulebook, fighter)}" for fighter in asked))

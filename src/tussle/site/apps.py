@@ -1,7 +1,16 @@
+from importlib import import_module
+
 from django.apps import AppConfig
+
+_LISTENERS: tuple[str, ...] = ()
+"""The services that receive signals."""
 
 
 class TussleConfig(AppConfig):
     name = "tussle.site"
     label = "tussle"
     default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        for listener in _LISTENERS:
+            import_module(f"tussle.site.services.{listener}")

@@ -37,9 +37,12 @@ def form_field(rulebook: Rulebook, name: str, field: Field, written: object = No
     if field.type == "flag":
         made = tick(label, field.about)
     elif choices is None:
-        numeric = {"inputmode": "numeric"} if field.type == "whole" and field.min is not None and field.min >= 0 else {}
+        # A phone's number pad has no minus sign.
+        digits_only = field.type == "whole" and field.min is not None and field.min >= 0
         hint = "Separate them with commas." if field.type == "list" else ""
-        made = line(label, f"{field.about} {hint}".strip(), autocomplete="off", **numeric)
+        made = line(
+            label, f"{field.about} {hint}".strip(), autocomplete="off", inputmode="numeric" if digits_only else "text"
+        )
     elif field.type == "list":
         # Those already chosen come first and in their order, since a list's order can matter.
         made = some_of(label, ((one, one) for one in dict.fromkeys([*(initial or ()), *choices])), field.about)

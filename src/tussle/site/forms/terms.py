@@ -33,6 +33,8 @@ class LimitForm(OptionsMixin):
 
 
 class TermsForm(LimitForm):
+    more = "Limit, deadline and dice"
+
     def __init__(self, community: Community, data: Any) -> None:
         super().__init__(community, data)
         self._tucked_away = ["limit", "unit", "turn_hours", "dice"]
@@ -86,6 +88,7 @@ class ChallengeForm(TermsForm):
             self.fields["allies"] = some_of("Also on your side", listed)
             self.fields["more_opponents"] = some_of("More opponents", listed)
             self.fields["free_for_all"] = tick("The opponents also fight each other")
+            self.more = "Teams, limit, deadline and dice"
             self._tucked_away[:0] = ["allies", "more_opponents", "free_for_all"]
 
     def sides(self) -> list[list[Character]]:

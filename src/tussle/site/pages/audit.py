@@ -30,6 +30,7 @@ def check_thread(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
             checked = audit(rulebook, roster.written(), typed["actions"], options=options, **form.limit())
             found = {
                 "lines": [(line, scenes.told(event_remarks(rulebook, line.events))) for line in checked.lines],
+                "guessed": checked.guessed,
                 "faults": sum(len(line.findings) for line in checked.lines),
                 "standing": scenes.standing(rulebook, status(checked.fight)),
             }

@@ -75,12 +75,13 @@ def fight(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
         )
         for seat in seats
     ]
-    shared = {"terms": list(_terms(bout)), "sheets": sheets}
+    shared: dict[str, Any] = {"terms": list(_terms(bout)), "sheets": sheets}
     if bout.started:
         return show(request, actor, "fight", bout.community, **shared | _live(request, actor, bout))
     own = [seat for seat in seats if actor.holds(seat)]
     may_accept = bool(own) and (not all(seat.accepted for seat in own) or all(seat.accepted for seat in seats))
-    return show(request, actor, "proposal", bout.community, bout=bout, own=own, may_accept=may_accept, **shared)
+    answering: dict[str, Any] = {"own": own, "may_accept": may_accept, "needs_seed": not all(seat.seed for seat in own)}
+    return show(request, actor, "proposal", bout.community, bout=bout, **answering, **shared)
 
 
 @page("GET")

@@ -63,6 +63,7 @@ def tools(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
             (name, bout.rulebook.label(name)) for name, pool in bout.rulebook.pools.items() if pool.show != "hidden"
         ],
         names=fight.names,
+        correctable=rulings.history_of(bout).counted,
         undecided=not fight.over or (fight.ending is not None and fight.ending.how == "left to staff"),
         has_room=len(seats) < (bout.rulebook.fight.most_fighters or len(seats) + 1),
         runners=Seat.RunBy.choices,

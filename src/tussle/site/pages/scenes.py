@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from tussle.fight.events import Status
+from tussle.fight.history import timing_of
 from tussle.fight.record_file import SEAL_LENGTH
 from tussle.render.markup import Line
 from tussle.render.narration import Narrator, Remark, lay_out
@@ -73,6 +74,7 @@ class Logged:
     seal: str
     corrected_by: int | None
     is_correction: bool
+    ends_turn: bool
 
 
 def log(rulebook: Rulebook, steps: Sequence[Step]) -> list[Logged]:
@@ -91,6 +93,7 @@ def log(rulebook: Rulebook, steps: Sequence[Step]) -> list[Logged]:
                 seal=turn[-1].hash[:SEAL_LENGTH],
                 corrected_by=max((step.corrected_by for step in stored if step.corrected_by), default=None),
                 is_correction=turn[0].correction is not None,
+                ends_turn=timing_of(rulebook, turn[-1].action) == "turn" and not turn[0].correction,
             )
         )
     return logged

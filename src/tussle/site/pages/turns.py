@@ -16,9 +16,10 @@ from tussle.fight.state import Fight
 from tussle.fight.status import status
 from tussle.reading.words import count_words
 from tussle.render.posts import turn_remarks
+from tussle.render.standing import to_answer
 from tussle.site.forms.base import refusals
 from tussle.site.forms.moves import cards, posted_action
-from tussle.site.models import Seat
+from tussle.site.models import Seat, Step
 from tussle.site.pages import scenes
 from tussle.site.pages.fights import poster_for
 from tussle.site.pages.kit import done, faces_in, number_in, page, show
@@ -26,6 +27,7 @@ from tussle.site.services import acting, clocks, disputes, records
 from tussle.site.services.access import Actor, seat_for, status_of
 
 _RECENT_STEPS = 6
+_STEPS_TO_ASK_ABOUT = 20
 
 
 def _playable_seat(actor: Actor, number: int) -> Seat:
@@ -51,6 +53,9 @@ def _moves(request: HttpRequest, seat: Seat, fight: Fight) -> dict[str, Any]:
     relevant = [choice for choice in in_turn if choice.timing != ("turn" if answering else "answer")]
     return {
         "answering": answering,
+        "question": to_answer(fight.setup.rulebook, status(fight).fighters[who])
+        if answering and not fight.over
+        else "",
         "cards": cards(fight, who, (choice for choice in in_turn if not choice.refusal), request.POST),
         "unavailable": [choice for choice in relevant if choice.refusal],
         "ways_out": [
@@ -63,6 +68,13 @@ def _moves(request: HttpRequest, seat: Seat, fight: Fight) -> dict[str, Any]:
         ],
         "words_needed": _words_needed(fight, seat.name),
     }
+
+
+def _gist(step: Step) -> str:
+    action = step.sealed["action"] or {}
+    if "by" in action and "correction" not in step.sealed:
+        return f"{action['by']}, {action['move']}"
+    return "a ruling by staff" if step.number else "the opening"
 
 
 def _turn_page(request: HttpRequest, actor: Actor, seat: Seat, refusal: TussleError | None = None) -> HttpResponse:
@@ -91,7 +103,8 @@ def _turn_page(request: HttpRequest, actor: Actor, seat: Seat, refusal: TussleEr
         self_played=poster.self_played_of(seat),
         may_close=acting.may_write_closing(bout, seat),
         asked=seat.matters.filter(settled=None).first(),
-        steps=range(bout.step, max(-1, bout.step - 5 * _RECENT_STEPS), -1),
+        steps=[(step.number, _gist(step)) for step in bout.steps.reverse()[:_STEPS_TO_ASK_ABOUT]],
+        next_seats=[one for one in seats if one.waiting and actor.may_play(one)],
         others_on_the_clock=[
             one for one in seats if one.due and not actor.holds(one) and clocks.may_extend(actor, one)
         ],

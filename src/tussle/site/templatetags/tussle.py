@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django import template
+from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -25,8 +26,9 @@ def spans(line: Line) -> SafeString:
 def at(moment: datetime, community: Community) -> SafeString:
     """The moment on the community's own clock."""
     local = moment.astimezone(community.zone)
+    day = "D j M" if local.year == timezone.localtime(timezone=community.zone).year else "j M Y"
     return format_html(
-        '<time datetime="{}">{} {}</time>', local.isoformat(), format_date(local, "D j M Y, H:i"), local.tzname()
+        '<time datetime="{}">{} {}</time>', local.isoformat(), format_date(local, f"{day}, H:i"), local.tzname()
     )
 
 

@@ -1,0 +1,1 @@
+"""Between fights, as pure functions. Time is an argument, and every number comes from the rulebook."""

@@ -1,0 +1,97 @@
+"""Fills a new site with the communities of demo.toml, through the same services that people use."""
+
+import secrets
+import tomllib
+from dataclasses import replace
+from importlib.resources import files
+from itertools import cycle
+from typing import Any
+
+from django.db import transaction
+
+from tussle.errors import InputError
+from tussle.fight.history import timing_of
+from tussle.fight.tactics import tactic_action
+from tussle.games import bundled_text
+from tussle.reading.names import fold
+from tussle.site.models import Account, Bout, Character, Community, Role
+from tussle.site.services import acting, challenges, characters, clocks, communities, disputes, rolls, starting
+from tussle.site.services.access import Actor
+
+_Table = dict[str, Any]
+_MOST_STEPS = 400
+
+
+def _account(name: str) -> Account:
+    account = Account(username=name, key=fold(name), is_demo=True)
+    account.set_unusable_password()
+    account.save()
+    return account
+
+
+def _play(bout: Bout, staff: Actor, plan: _Table) -> None:
+    """Plays with tactics for the planned number of turns, or to the end."""
+    prose = {name: cycle(texts) for name, texts in plan.get("prose", {}).items()}
+    turns = 0
+    while turns != plan.get("turns_played") and bout.stage == Bout.Stage.RUNNING and bout.step < _MOST_STEPS:
+        fight = bout.fight()
+        action = tactic_action(fight, fight.acting[0])
+        if timing_of(bout.rulebook, action) == "turn":
+            turns += 1
+            action = replace(action, text=next(prose[action.by]) if action.by in prose else None)
+        seat = bout.seats.get(name=action.by)
+        acting.act(Actor(seat.account) if seat.account else staff, bout, bout.step, action)
+        clocks.mark_posted(staff, seat)
+        bout.refresh_from_db()
+
+
+def _fight(community: Community, staff: Actor, cast: dict[str, Character], plan: _Table) -> None:
+    sides = [[cast[name] for name in side] for side in plan["sides"]]
+    terms = challenges.Terms(turn_hours=community.turn_hours, **plan.get("terms", {}))
+    bout = challenges.challenge(Actor(sides[0][0].owner), community, sides, terms)
+    bout.seats.filter(name__in=plan.get("answer_by_themselves", [])).update(
+        run_by="answers", account=None, accepted=True
+    )
+    if plan.get("unanswered"):
+        return
+    for owner in {seat.account for seat in bout.seats.all() if seat.account}:
+        starting.add_seed(Actor(owner), bout, secrets.token_hex(8))
+    for owner in {seat.account for seat in bout.seats.all() if seat.account}:
+        bout = starting.accept(Actor(owner), bout)
+    _play(bout, staff, plan)
+    if question := plan.get("question"):
+        seat = bout.seats.get(name=question["by"])
+        disputes.ask_staff(Actor(seat.account), seat, bout.step, question["text"])
+
+
+def _community(slug: str, plan: _Table, accounts: dict[str, Account], staff_account: Account) -> None:
+    founder = Actor(Account(pk=staff_account.pk, is_host=True))
+    community = communities.found(founder, "", bundled_text(slug), communities.Settings(**plan["settings"]))
+    community.slug = slug
+    community.save()
+    for account in accounts.values():
+        community.members.get_or_create(account=account, defaults={"role": Role.PLAYER})
+    staff, cast = Actor(staff_account), {}
+    for one in plan["characters"]:
+        character = characters.create(Actor(accounts[one["owner"]]), community, one["sheet"])
+        if character.status == "pending" and not one.get("pending"):
+            character = characters.review(staff, character, character.version, approve=True)
+        cast[character.name] = character
+    for fight in plan["fights"]:
+        _fight(community, staff, cast, fight)
+    for roll in plan["rolls"]:
+        rolls.roll(Actor(accounts[roll["by"]]), community, roll["formula"], roll["label"])
+
+
+@transaction.atomic
+def fill_demo() -> None:
+    if Account.objects.filter(is_demo=True).exists():
+        return
+    if Account.objects.exists():
+        raise InputError(
+            "This folder holds a real site, so it cannot take the demo.", "Give the demo its own with --data."
+        )
+    plan = tomllib.loads(files("tussle.site").joinpath("demo.toml").read_text(encoding="utf-8"))
+    accounts = {name: _account(name) for name in (*plan["players"], plan["staff"])}
+    for slug, community in plan["communities"].items():
+        _community(slug, community, accounts, accounts[plan["staff"]])

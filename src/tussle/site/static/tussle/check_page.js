@@ -1,0 +1,49 @@
+// Shows the verdict on the "Check this fight" page.
+
+import { checkRecord, Difference } from "./check_record.js";
+
+const section = document.getElementById("chain");
+
+function say(look, ...sentences) {
+  const notice = document.createElement("div");
+  notice.className = `notice ${look}`;
+  for (const sentence of sentences.filter(Boolean)) {
+    notice.appendChild(document.createElement("p")).textContent = sentence;
+  }
+  document.getElementById("verdict").replaceChildren(notice);
+}
+
+// A browser that took part noted the anchor that it was shown, and the seed that it gave.
+function aboutOwnSeed(chain) {
+  let noted = null;
+  try {
+    noted = JSON.parse(localStorage.getItem(`tussle-seed:${section.dataset.fight}`));
+  } catch {
+    return null;
+  }
+  if (!noted || !chain) return null;
+  if (noted.anchor !== chain.anchor) throw new Difference("This browser was shown another anchor before the fight.");
+  return chain.seeds.includes(noted.seed)
+    ? "The seed that this browser gave is in it, under the anchor that it was shown."
+    : "The seed that this browser offered is not in it. That is expected only if the fight had started by then.";
+}
+
+async function check(reading, ofThisFight) {
+  try {
+    const record = JSON.parse(await reading());
+    const { steps, dice, seal } = checkRecord(record);
+    const counted = `${steps} ${steps === 1 ? "step" : "steps"} and ${dice} ${dice === 1 ? "die" : "dice"}`;
+    say(
+      "good",
+      `The record holds: ${counted}. Its last seal is ${seal.slice(0, 12)}.`,
+      record.chain ? "Every die follows from the chain." : "Its dice were entered by hand, so only the seals can be checked.",
+      record.chain?.host_seeded && "It is host-seeded: not every player's browser gave a seed.",
+      ofThisFight && aboutOwnSeed(record.chain),
+    );
+  } catch (error) {
+    say("bad", error instanceof Difference ? error.message : "This record cannot be read.");
+  }
+}
+
+check(async () => (await fetch(section.dataset.record)).text(), true);
+document.getElementById("saved").addEventListener("change", ({ target }) => check(() => target.files[0].text(), false));

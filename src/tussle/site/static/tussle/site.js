@@ -1,0 +1,75 @@
+// Small comforts on top of pages that work without them: copying, drafts, seeds and focus.
+"use strict";
+
+// Storage can be switched off or full, and the page must work all the same.
+function stored(work) {
+  try {
+    return work(window.localStorage);
+  } catch {
+    return null;
+  }
+}
+
+async function copy(button) {
+  const box = button.parentElement.querySelector("textarea");
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(box.value);
+  } catch {
+    // Over plain HTTP there is no clipboard API.
+    box.select();
+    copied = document.execCommand("copy");
+  }
+  const said = copied ? "Copied ✓" : "Select the text below, and copy it";
+  button.dataset.label ??= button.textContent;
+  button.textContent = document.getElementById("announce").textContent = said;
+  setTimeout(() => (button.textContent = button.dataset.label), 3000);
+}
+
+// A draft's key is "what:whose:since". Once "since" moves on, the earlier draft has been sent.
+function keepDraft(box) {
+  const key = `tussle-draft:${box.dataset.draft}`;
+  const family = key.slice(0, key.lastIndexOf(":") + 1);
+  stored((storage) => {
+    for (const other of Object.keys(storage)) {
+      if (other.startsWith(family) && other !== key) storage.removeItem(other);
+    }
+    box.value = storage.getItem(key) ?? box.value;
+  });
+  box.addEventListener("input", () => stored((storage) => storage.setItem(key, box.value)));
+}
+
+// The seed is drawn only now that the anchor is on the page, and both are noted for "Check this fight".
+function sow(form) {
+  const key = `tussle-seed:${form.dataset.fight}`;
+  const { anchor } = form.dataset;
+  const earlier = stored((storage) => JSON.parse(storage.getItem(key)));
+  const fresh = Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0"));
+  const seed = earlier?.anchor === anchor ? earlier.seed : fresh.join("");
+  stored((storage) => storage.setItem(key, JSON.stringify({ anchor, seed })));
+  form.elements.seed.value = seed;
+  // If this fails, accepting sends the seed too.
+  fetch(form.dataset.sow, { method: "POST", body: new FormData(form) }).catch(() => {});
+}
+
+function guessZone(select) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button?.matches("[data-copy]")) copy(button);
+  if (button?.matches("[data-back]")) history.back();
+});
+
+// A poll must not reload the page under somebody who is typing.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const typing = document.activeElement.matches("textarea:not([readonly]), input[type=text], input[type=number], select");
+  if (event.detail.requestConfig.verb === "get" && (typing || document.hidden)) event.preventDefault();
+});
+
+document.querySelectorAll("[data-draft]").forEach(keepDraft);
+document.querySelectorAll("[data-sow]").forEach(sow);
+document.querySelectorAll("[data-guess-zone]").forEach(guessZone);
+document.querySelector("[data-focus]")?.focus();
