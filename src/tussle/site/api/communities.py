@@ -49,7 +49,7 @@ class FoundingBody(SettingsBody):
         if (self.rulebook is None) == (self.rulebook_text is None):
             raise InputError('Give either "rulebook" or "rulebook_text".')
         with under("rulebook"):
-            return self.rulebook_text or "" if self.rulebook is None else bundled_text(self.rulebook)
+            return (self.rulebook_text or "") if self.rulebook is None else bundled_text(self.rulebook)
 
 
 class PauseBody(Form):

@@ -28,8 +28,8 @@ class ProblemAnswer(BaseModel):
 class ErrorAnswer(BaseModel):
     error: str
     problems: list[ProblemAnswer]
-    sides: int | None = Field(None, description="Only where an entered die is missing: which die to roll.")
-    whose: str | None = Field(None, description="Only where an entered die is missing: who rolls it.")
+    sides: int | None = Field(default=None, description="Only where an entered die is missing: which die to roll.")
+    whose: str | None = Field(default=None, description="Only where an entered die is missing: who rolls it.")
 
 
 def refusal(error: TussleError) -> HttpResponse:
@@ -44,4 +44,5 @@ def refusal(error: TussleError) -> HttpResponse:
 
 
 def bad_query(request: HttpRequest, error: ValidationError | type[ValidationError]) -> HttpResponse:
+    assert isinstance(error, ValidationError)
     return refusal(InputError(Problem(f"{fault['msg']}.", path=fault["loc"][-1:]) for fault in error.errors))

@@ -74,7 +74,8 @@ class TermsBody(LimitBody):
 
     def terms(self, community: Community) -> Terms:
         chosen = {key: getattr(self, key) for key in TermsBody.model_fields if key in self.model_fields_set}
-        return Terms(**{"turn_hours": community.turn_hours} | chosen)
+        chosen.setdefault("turn_hours", community.turn_hours)
+        return Terms(**chosen)
 
 
 class QuickFightBody(TermsBody):

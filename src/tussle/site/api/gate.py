@@ -31,8 +31,6 @@ def _actor_of(request: HttpRequest) -> Actor:
 
 def gated(view: _View) -> _View:
     def answer(request: Any, **parts: Any) -> HttpResponseBase:
-        # Otherwise Django would decode the query with whatever codec the Content-Type names.
-        request.encoding = "utf-8"
         try:
             request.auth = _actor_of(request)
             response = view(request, **parts)

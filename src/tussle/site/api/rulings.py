@@ -1,5 +1,8 @@
 """What staff do to a running fight. A preview takes the same body as what it previews, and stores nothing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, WithJsonSchema
@@ -86,6 +89,16 @@ def _preview_answer(bout: Bout, preview: rulings.Preview) -> PreviewAnswer:
     return PreviewAnswer(lines=told(replay_remarks(bout.rulebook, preview.replay)), result=result)
 
 
+@contextmanager
+def _keyed_as_sent() -> Iterator[None]:
+    """The history calls the corrected step `step`, which in a body is the one that the sender saw."""
+    try:
+        yield
+    except InputError as error:
+        error.problems = [replace(one, path=("replaces",)) if one.path == ("step",) else one for one in error.problems]
+        raise
+
+
 def _step_in(call: Call, bout: Bout, sent: AdjustBody | EndBody) -> FightAnswer:
     rulings.step_in(call.actor, bout, sent.step, sent.deed(), sent.faces(bout.dice_entered))
     return fight_now(bout)
@@ -96,14 +109,16 @@ def correct_action(call: Call, number: Id, body: Body[CorrectionBody]) -> FightA
     """Replaces an action and plays on from there, as a new step."""
     bout, sent = staff_bout(call, number), body.read()
     faces = sent.faces(bout.dice_entered)
-    rulings.correct(call.actor, bout, sent.step, sent.replaces, sent.replacement(), sent.reason, faces)
+    with _keyed_as_sent():
+        rulings.correct(call.actor, bout, sent.step, sent.replaces, sent.replacement(), sent.reason, faces)
     return fight_now(bout)
 
 
 @route("POST", "/fights/{int:id}/correct/preview")
 def preview_correction(call: Call, number: Id, body: Body[CorrectionBody]) -> PreviewAnswer:
     bout, sent = staff_bout(call, number), body.read()
-    return _preview_answer(bout, rulings.preview_correction(call.actor, bout, sent.replaces, sent.replacement()))
+    with _keyed_as_sent():
+        return _preview_answer(bout, rulings.preview_correction(call.actor, bout, sent.replaces, sent.replacement()))
 
 
 @route("POST", "/fights/{int:id}/adjust")
@@ -133,7 +148,7 @@ def add_fighter(call: Call, number: Id, body: Body[FighterBody]) -> SeatAnswer:
     bout, sent = staff_bout(call, number), body.read()
     if (sent.character is None) == (sent.fighter is None):
         raise InputError('Give either "character" or "fighter".')
-    fighter = sent.fighter or {} if sent.character is None else character_for(call.actor, sent.character)
+    fighter = (sent.fighter or {}) if sent.character is None else character_for(call.actor, sent.character)
     faces = sent.faces(bout.dice_entered)
     return seat_answer(rulings.add_fighter(call.actor, bout, sent.step, fighter, sent.side, sent.run_by, faces))
 

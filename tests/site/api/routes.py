@@ -1,0 +1,178 @@
+"""Every route, with who may use it and a request that it accepts."""
+
+import re
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from django.db import transaction
+
+from tests.site.api.calling import PROSE, Caller, caller, fighters
+from tests.site.world import person, world
+from tussle.site.models import Role
+from tussle.site.services import acting, challenges, characters, disputes, invitations, records, rolls, starting
+
+ADMIN = {"admin"}
+STAFF = {"staff"} | ADMIN
+OWNER = {"owner"} | STAFF
+PARTIES = {"owner", "opponent"}
+MEMBERS = {"player"} | PARTIES | STAFF
+HOST = {"host"}
+SIGNED_IN = {"outsider", "other staff"} | HOST | MEMBERS
+ANYONE = {"no token"} | SIGNED_IN
+
+
+class Route(NamedTuple):
+    method: str
+    template: str
+    allowed: set[str]
+    path: str
+    body: dict | None
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class Site:
+    """A community with something for every route to work on. The owner plays Ash, who is to move."""
+
+    def __init__(self, private=False):
+        self.place = place = world(private=private)
+        community, player = place.community, person("Bystander", place.community)
+        self.actors = {
+            "outsider": person("Outsider"),
+            "other staff": world(name="Moor").staff,
+            "host": person("Host", host=True),
+            "player": player,
+            "owner": place.one,
+            "opponent": place.two,
+            "staff": place.staff,
+            "admin": place.admin,
+        }
+        self.callers = {name: caller(actor) for name, actor in self.actors.items()}
+        self.callers |= {"no token": Caller(), "bad token": Caller("0" * 40)}
+
+        self.proposed, self.running, self.over, self.ended = place.challenge(), *(self._fight() for _ in range(3))
+        for bout in (self.over, self.ended):
+            place.act(bout, "Ash", "Yield")
+        acting.write_closing(place.one, self.ended.seats.first(), "Farewell.")
+        self.matter = disputes.ask_staff(place.two, self.running.seats.last(), 1, "Is this right?")
+        self.quick = challenges.quick_fight(place.staff, community, fighters(place), challenges.Terms())
+        self.pending = characters.create(place.one, community, place.sheet("Cedar"))
+        self.links = [
+            challenges.new_seat_link(place.staff, self.quick.seats.first()),
+            invitations.invite_member(place.staff, community, Role.PLAYER),
+        ]
+        rolls.roll(place.one, community, "d20", "Luck")
+        self._make_a_fight_with_room()
+
+    def _fight(self):
+        bout = self.place.fight(turn_hours=24)
+        for name in ("Ash", "Birch"):
+            self.place.act(bout, name, "Pass", text=PROSE)
+        return bout
+
+    def _make_a_fight_with_room(self):
+        """A fight keeps its own rules, so one under a rulebook for many can sit in this community."""
+        self.crowd = crowd = world("pit", "Crowd")
+        bout = challenges.quick_fight(crowd.staff, crowd.community, fighters(crowd), challenges.Terms())
+        self.roomy = starting.start_now(crowd.staff, bout)
+        self.roomy.community = self.place.community
+        self.roomy.save()
+
+    def routes(self, who="staff"):
+        place, account = self.place, self.actors.get(who, self.place.one).account
+        slug, fight, seat = "/communities/{slug}", "/fights/{id}", "/seats/{id}"
+        named = {one.name: one for one in place.community.characters.all()}
+        own = {"opponent": ["Birch", "Ash"]}.get(who, ["Ash", "Birch"])
+        sheets, reason, seen = {"fighters": fighters(place)}, {"reason": "A slip."}, {"step": 2}
+        correction = seen | reason | {"replaces": 2, "action": {"by": "Birch", "move": "Attack", "claims": {}}}
+        adjustment = seen | reason | {"target": "Ash", "pool": "health", "amount": -1}
+        ending = seen | reason | {"winner": "Ash"}
+        terms = {"options": {}, "turns": 9, "any_order": False, "stakes": "", "thread": "", "turn_hours": 1}
+        block = records.Poster(self.running, "here").turn(records.entries_at(self.running, [2]))
+        ash, bystander = self.running.seats.first(), self.actors["player"].account
+
+        def route(method, template, allowed, body=None, about=None, query=""):
+            about = about or (ash if template.startswith(seat) else self.running)
+            parts = {"slug": place.community.slug, "id": about.pk, "matter": self.matter.pk, "step": 1, "number": 1}
+            parts["account"] = place.one.account.pk
+            return Route(
+                method, template, allowed, re.sub(r"{(\w+)}", lambda m: str(parts[m[1]]), template) + query, body
+            )
+
+        return [
+            route("GET", "/me", SIGNED_IN),
+            route("GET", "/me/waiting", SIGNED_IN),
+            route("GET", "/me/tokens", SIGNED_IN),
+            route("POST", "/me/tokens", SIGNED_IN, {"label": "Another"}),
+            route("DELETE", "/me/tokens/{id}", SIGNED_IN, about=account.tokens.first()),
+            route("POST", "/host/founder-link", HOST),
+            route("POST", "/host/reset-link", HOST, {"name": "Bystander"}),
+            route("GET", "/communities", ANYONE),
+            route("POST", "/communities", HOST, {"name": "New", "rulebook": "pit", "invitation": ""}),
+            route("GET", slug, ANYONE),
+            route("PATCH", slug, ADMIN, {"about": "Hi", "time_zone": "UTC", "boards": ["Den"], "options": {}}),
+            route("PUT", f"{slug}/pause", STAFF, {"paused": True}),
+            route("GET", f"{slug}/queue", STAFF),
+            route("GET", f"{slug}/members", ANYONE),
+            route("PUT", f"{slug}/members/{{id}}/role", ADMIN, {"role": "staff"}, bystander),
+            route("DELETE", f"{slug}/members/{{id}}", ADMIN, about=bystander),
+            route("POST", f"{slug}/members/{{id}}/reset-link", STAFF, about=bystander),
+            route("GET", f"{slug}/invitations", STAFF),
+            route("POST", f"{slug}/invitations", STAFF, {"role": "player"}),
+            route("DELETE", f"{slug}/invitations/{{id}}", STAFF, about=place.community.invitations.first()),
+            route("GET", f"{slug}/characters", ANYONE),
+            route("POST", f"{slug}/characters", MEMBERS, place.sheet("Elm", tactic=["Attack"])),
+            route("POST", f"{slug}/stat-blocks", MEMBERS, {"text": "Name: Elm\nHealth: 20"}),
+            route("GET", "/characters/{id}", ANYONE, about=self.pending),
+            route("PUT", "/characters/{id}", OWNER, {**place.sheet("Cedar")}, self.pending),
+            route("POST", "/characters/{id}/review", STAFF, {"version": 1, "approve": True}, self.pending),
+            route("GET", f"{slug}/rolls", ANYONE),
+            route("POST", f"{slug}/rolls", MEMBERS, {"formula": "2d6", "label": "Luck"}),
+            route("GET", f"{slug}/rolls/{{account}}/{{number}}", ANYONE),
+            route("POST", f"{slug}/check-thread", MEMBERS, sheets | {"text": "Ash: Pass", "turns": 9}),
+            route("GET", f"{slug}/fights", ANYONE),
+            route("POST", f"{slug}/fights", STAFF, sheets | terms | {"run_by": ["staff"]}),
+            route("POST", f"{slug}/quick-fights", STAFF, sheets),
+            route("POST", f"{slug}/challenges", PARTIES | STAFF, {"sides": [[named[name].pk] for name in own]}),
+            route("POST", f"{fight}/seed", PARTIES, {"seed": "c" * 16}, self.proposed),
+            route("POST", f"{fight}/accept", PARTIES, {"seed": "c" * 16}, self.proposed),
+            route("POST", f"{fight}/call-off", PARTIES | STAFF, about=self.proposed),
+            route("POST", f"{fight}/start", STAFF, {}, self.proposed),
+            route("GET", fight, ANYONE),
+            route("GET", f"{fight}/terms", ANYONE),
+            route("GET", f"{fight}/record", ANYONE),
+            route("GET", f"{fight}/posts", ANYONE, query="?first=0&last=1"),
+            route("GET", f"{fight}/matters", ANYONE),
+            route("POST", f"{fight}/check", SIGNED_IN, {"text": block}),
+            route(
+                "POST", f"{fight}/actions", OWNER, seen | {"by": "Ash", "move": "Attack", "claims": {}, "text": PROSE}
+            ),
+            route("POST", f"{fight}/correct", STAFF, correction),
+            route("POST", f"{fight}/correct/preview", STAFF, correction),
+            route("POST", f"{fight}/adjust", STAFF, adjustment),
+            route("POST", f"{fight}/adjust/preview", STAFF, adjustment),
+            route("POST", f"{fight}/end", STAFF, ending),
+            route("POST", f"{fight}/end/preview", STAFF, ending),
+            route(
+                "POST", f"{fight}/seats", STAFF, {"step": 0, "fighter": self.crowd.sheet("Elm"), "side": ""}, self.roomy
+            ),
+            route("POST", f"{fight}/close-round", STAFF, seen),
+            route("POST", f"{fight}/matters/{{matter}}/settle", STAFF, reason),
+            route("POST", f"{fight}/steps/{{step}}/take-down", STAFF, reason),
+            route("GET", seat, ANYONE),
+            route("GET", f"{seat}/choices", OWNER),
+            route("GET", f"{seat}/posts", OWNER),
+            route("POST", f"{seat}/posted", OWNER),
+            route("POST", f"{seat}/closing", OWNER, {"text": "Farewell."}, self.over.seats.first()),
+            route("POST", f"{seat}/closing/take-down", STAFF, reason, self.ended.seats.first()),
+            route("POST", f"{seat}/ask-staff", OWNER, seen | {"text": "Why?"}),
+            route("POST", f"{seat}/extend", {"opponent"} | STAFF, {"hours": 5}),
+            route("POST", f"{seat}/link", STAFF, about=self.quick.seats.last()),
+            route("POST", f"{seat}/absence", STAFF, seen | {"forfeit": False}),
+            route("PUT", f"{seat}/run-by", STAFF, {"run_by": "tactic"}),
+        ]
