@@ -1,7 +1,9 @@
 """`tussle verify`"""
 
 from dataclasses import asdict
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -12,9 +14,18 @@ from tussle.fight.verify import summary, verify
 from tussle.reading.documents import Document
 
 
+def _whole_again(value: Any) -> Any:
+    """Some tools save 8 as 8.0, which is no forgery."""
+    if isinstance(value, dict):
+        return {key: _whole_again(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_whole_again(part) for part in value]
+    return int(value) if isinstance(value, Decimal) and value == int(value) else value
+
+
 def verify_record(path: Path, as_json: bool) -> int:
     with in_file(str(path)):
-        verdict = verify(Document.read(path, limits.RECORD_BYTES).data)
+        verdict = verify(_whole_again(Document.read(path, limits.RECORD_BYTES).data))
     if as_json:
         print_json({"ok": verdict.ok} | asdict(verdict) | {"message": summary(verdict)})
     elif verdict.ok:

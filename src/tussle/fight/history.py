@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tussle.errors import DiceError, IllegalActionError, InputError
+from tussle.errors import DiceError, IllegalActionError, InputError, under
 from tussle.fight.actions import Action, AnyAction
-from tussle.fight.play import Played, open_fight, play_action
+from tussle.fight.choices import fighter_named
+from tussle.fight.play import Dice, Played, open_fight, play_action
 from tussle.fight.record import Entry, Replayed
 from tussle.fight.state import Fight, Setup
 from tussle.formula.tray import DiceSource, Die
 from tussle.rulebook.model import PASS, Rulebook
-from tussle.rulebook.sheets import Sheet
+from tussle.rulebook.sheets import Sheet, find_move
 
 
 class FreshLog:
@@ -52,61 +53,91 @@ def timing_of(rulebook: Rulebook, action: AnyAction | None) -> str:
     return "turn" if action.move == PASS else "any time"
 
 
+def _play_again(fight: Fight, action: AnyAction, dice: Dice) -> Played:
+    """A turn's words may have come with a move that no longer counts. That must not cost it its roll."""
+    try:
+        return play_action(fight, action, dice)
+    except IllegalActionError as refusal:
+        if not isinstance(action, Action) or refusal.problems[0].path != ("text",):
+            raise
+        return play_action(fight, replace(action, words=None), dice)
+
+
 class History:
     def __init__(self, setup: Setup, sheets: Sequence[Sheet], entries: Iterable[Entry] = ()) -> None:
         self._setup, self._sheets = setup, sheets
         self.counted: dict[int, Counted] = {}
+        self._actions: dict[int, AnyAction | None] = {}
+        """Also those that a correction made illegal. They count again if another makes them legal, dice and all."""
         self._faces: dict[int, dict[tuple[int, int], int]] = {}
         """Every face that each step has ever had, so that correcting back and forth rolls nothing anew."""
         for entry in entries:
             self.add(entry)
 
-    def _count(self, step: int, action: AnyAction | None, dice: tuple[Die, ...]) -> None:
-        self.counted[step] = Counted(action, dice)
+    def _count(self, step: int, dice: tuple[Die, ...]) -> None:
+        self.counted[step] = Counted(self._actions[step], dice)
         self._faces.setdefault(step, {}).update({(place, die.sides): die.face for place, die in enumerate(dice, 1)})
 
     def add(self, entry: Entry) -> None:
+        # Only the word count is replayed, so that taking prose down changes nothing.
+        action = replace(entry.action, text=None) if isinstance(entry.action, Action) else entry.action
+        self._actions[entry.correction.replaces if entry.correction else entry.step] = action
         if entry.correction is None:
-            self._count(entry.step, entry.action, entry.dice)
+            self._count(entry.step, entry.dice)
             return
         for one in entry.correction.replay:
             if one.struck:
                 del self.counted[one.step]
             else:
-                replaced = one.step == entry.correction.replaces
-                self._count(one.step, entry.action if replaced else self.counted[one.step].action, one.dice)
+                self._count(one.step, one.dice)
+        self.counted = dict(sorted(self.counted.items()))
 
     def before(self, step: int) -> Fight:
         """The position in which that step was played."""
         fight = open_fight(self._setup, self._sheets, [die.face for die in self.counted[0].dice]).fight
         for earlier, (action, dice) in self.counted.items():
             if action and earlier < step:
-                fight = play_action(fight, action, [die.face for die in dice]).fight
+                fight = _play_again(fight, action, [die.face for die in dice]).fight
         return fight
 
     def may_strike(self, step: int) -> bool:
-        """Only what neither rolled nor took a turn can simply go, or striking it would be a second try."""
-        action, dice = self.counted[step]
-        return not dice and timing_of(self._setup.rulebook, action) in ("free", "any time")
+        """Only what never rolled and took no turn can simply go, or striking it would be a second try."""
+        timing = timing_of(self._setup.rulebook, self.counted[step].action)
+        return step > 0 and not self._faces[step] and timing in ("free", "any time")
+
+    def may_replace(self, step: int, move: str) -> bool:
+        """Whether the move can take that step's place without giving its fighter another try."""
+        old = self.counted[step].action
+        if not isinstance(old, Action):
+            return False
+        was, now = (timing_of(self._setup.rulebook, one) for one in (old, replace(old, move=move)))
+        if self._faces[step] and was in ("free", "any time") and now != "turn":
+            # Its turn would still be open, and the move free to be rolled again.
+            return move == old.move
+        later = (action for number, action in self._actions.items() if number > step)
+        # Else a move made of an idle step could push out the one that its fighter really rolled afterwards.
+        return was == now or (was == "any time" and not any(isinstance(a, Action) and a.by == old.by for a in later))
 
     def _play(self, fight: Fight, step: int, action: AnyAction, fresh: FreshLog) -> Played:
-        return play_action(fight, action, _KeptDice(self._faces[step], step, fresh))
+        return _play_again(fight, action, _KeptDice(self._faces[step], step, fresh))
 
     def _replace(self, fight: Fight, step: int, action: Action, fresh: FreshLog) -> Played:
-        old, rulebook = self.counted[step].action, self._setup.rulebook
+        """Every refusal comes before any die, so that a preview gives it too."""
+        old = self.counted[step].action
         if not isinstance(old, Action):
             raise IllegalActionError("What staff did cannot be replaced.", "Strike it out, and do it again.")
-        played = self._play(fight, step, replace(action, text=None, words=old.words), fresh)
-        assert isinstance(played.action, Action)
-        if played.action.by != old.by:
-            raise IllegalActionError(f"Step {step} is a move by {old.by}, and so must its correction be.")
-        if timing_of(rulebook, old) not in ("any time", timing_of(rulebook, played.action)):
-            cause = f"{played.action.move} cannot stand in for {old.move}: a correction never hands a turn back."
+        with under("by"):
+            if fight.names[fighter_named(fight, action.by)] != old.by:
+                raise IllegalActionError(f"Step {step} is a move by {old.by}, and so must its correction be.")
+        with under("move"):
+            move = find_move(self._setup.rulebook, str(action.move))
+        if not self.may_replace(step, move):
+            cause = f"{move} cannot stand in for {old.move}: a correction never hands a turn back."
             raise IllegalActionError(cause, "Choose a move that takes the same place in the turn.")
-        return played
+        return self._play(fight, step, replace(action, text=None, words=old.words), fresh)
 
     def replay(self, step: int, action: Action | None, fresh: FreshLog) -> Iterator[tuple[Replayed, Played]]:
-        """Each step from the corrected one on, with the position after it."""
+        """Each step from the corrected one on, with the position after it. Those that stay struck are left out."""
         if step not in self.counted or step == 0:
             raise InputError(f"Step {step} is not an action that still counts.", path=("step",))
         fight = self.before(step)
@@ -118,13 +149,14 @@ class History:
             yield Replayed(step, (), (), "Struck out by staff."), played
         else:
             raise IllegalActionError("Striking this out would hand a turn back.", "Replace it with another move.")
-        for later, (counted, dice) in self.counted.items():
-            if counted and later > step:
+        for later, made in self._actions.items():
+            if made and later > step:
                 try:
-                    played = self._play(played.fight, later, counted, fresh)
+                    played = self._play(played.fight, later, made, fresh)
                 except DiceError:
                     raise
                 except (IllegalActionError, InputError) as refusal:
-                    yield Replayed(later, dice, (), refusal.problems[0].cause), played
+                    if later in self.counted:
+                        yield Replayed(later, self.counted[later].dice, (), refusal.problems[0].cause), played
                 else:
                     yield Replayed(later, played.dice, played.events), played

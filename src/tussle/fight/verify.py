@@ -1,6 +1,6 @@
 """Checks a record: its seals, its chain of dice, and that the rules give the same dice and numbers again."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -11,6 +11,7 @@ from tussle.dice.given import GivenDice
 from tussle.errors import InputError, TussleError
 from tussle.fight import events
 from tussle.fight.actions import Action
+from tussle.fight.facts import die_text, facts_of
 from tussle.fight.history import FreshLog, History
 from tussle.fight.play import open_fight, play_action, set_up
 from tussle.fight.record import FORMAT, KIND, Correction, Entry
@@ -29,8 +30,6 @@ from tussle.fight.record_file import (
 from tussle.fight.state import Fight
 from tussle.fight.status import result, status
 from tussle.formula.tray import DiceSource, Die
-from tussle.formula.values import number_text
-from tussle.formula.working import dice_in
 from tussle.games import rulebook_from_text
 from tussle.reading.phrasing import counted
 
@@ -45,6 +44,8 @@ class Verdict:
     sources: tuple[str, ...] = ()
     host_seeded: bool = False
     last_hash: str = ""
+    renewals: tuple[int, ...] = ()
+    """The steps that start a new chain. The host drew it knowing the seeds, so a reader should be told."""
 
     @property
     def ok(self) -> bool:
@@ -60,40 +61,13 @@ def _require(holds: object, difference: str) -> None:
         raise _DiffersError(difference)
 
 
-def _die(die: Die | None) -> str:
-    return f"d{die.sides} ({die.face})" if die else "no die"
-
-
 def _same_dice(stored: Sequence[Die], replayed: Sequence[Die]) -> None:
     for number, (was, due) in enumerate(zip_longest(stored, replayed), 1):
-        _require(was == due, f"Die {number} is recorded as {_die(was)}, but must be {_die(due)}.")
-
-
-def _facts(told: Sequence[events.Event]) -> Iterator[str]:
-    """The dice and numbers in the events, without anything that is only wording."""
-    for event in told:
-        if isinstance(event, events.Named | events.Tested | events.PoolChanged | events.Scored):
-            yield from map(_die, dice_in(event.working))
-            yield f"a sum of {number_text(event.working.value)}"
-        if isinstance(event, events.Rolled | events.Ordered):
-            yield from map(_die, event.dice)
-        elif isinstance(event, events.Moved):
-            yield f"{event.move} by {event.who}"
-        elif isinstance(event, events.PoolChanged):
-            yield f"{event.pool} of {event.who} going from {number_text(event.before)} to {number_text(event.after)}"
-        elif isinstance(event, events.Status):
-            for fighter in event.fighters:
-                yield f"{fighter.name} {fighter.state}"
-                yield from (f"{fighter.name} with {number_text(pool.now)} {pool.name}" for pool in fighter.pools)
-            yield (
-                f"winners: {', '.join(event.winners) or 'none'}"
-                if event.ended
-                else f"next: {', '.join(event.waiting_for)}"
-            )
+        _require(was == due, f"Die {number} is recorded as {die_text(was)}, but must be {die_text(due)}.")
 
 
 def _same_facts(stored: Sequence[events.Event], replayed: Sequence[events.Event]) -> None:
-    for was, due in zip_longest(_facts(stored), _facts(replayed), fillvalue="nothing"):
+    for was, due in zip_longest(facts_of(stored), facts_of(replayed), fillvalue="nothing"):
         _require(was == due, f"The record has {was} where the rules give {due}.")
 
 
@@ -123,7 +97,8 @@ class _Replay:
 
     def _check_link(self, entry: Entry) -> None:
         if self.chain is None:
-            _require(entry.source != "server" and entry.link is None, "It claims server dice, but has no chain.")
+            unchained = entry.source in ("entered", "drawn") and entry.link is None and entry.anchor is None
+            _require(unchained, "It claims server dice, but has no chain.")
             return
         _require(entry.source == "server" and entry.link, "It has no link, in a fight with server dice.")
         _require(link_after(entry.link or "") == self._link, "Its link does not follow from the one before.")
@@ -158,13 +133,15 @@ class _Replay:
 
     def check(self, step: int, stored: Json) -> Entry:
         entry = read_entry(stored)
-        _require(entry.step == step, f"The entry in this place is step {entry.step}: the order was changed.")
+        _require(entry.step == step, f"The entry in this place is step {entry.step}: one was moved or dropped.")
         self._check_link(entry)
+        in_round = self.fight.round if self.fight else 0
         _require("text" not in stored or hash_of(stored["text"]) == stored.get("prose"), "Its prose was changed.")
         if entry.correction:
             self._check_correction(entry, entry.correction)
         else:
             self._check_action(entry)
+        _require(entry.round == in_round, f"It is recorded in round {entry.round}, but was made in round {in_round}.")
         _require(entry_hash(self.hash, stored) == entry.hash, "It was changed after it was sealed.")
         self.hash = entry.hash
         self._history.add(entry)
@@ -172,13 +149,13 @@ class _Replay:
 
 
 def _check_result(stored: Mapping[str, Any], due: Mapping[str, Any]) -> None:
-    for key in ("over", "winners", "next"):
-        _require(stored[key] == due[key], f'The result has another "{key}" than the entries lead to.')
+    for key in due:
+        _require(key == "fighters" or stored[key] == due[key], f'The result has another "{key}" than the entries give.')
+    _require(set(stored["fighters"]) == set(due["fighters"]), "The result has other fighters than the entries give.")
     for name, fighter in due["fighters"].items():
         was = stored["fighters"][name]
         pools = {pool: float(amount) for pool, amount in was["pools"].items()}
-        alike = (was["state"], pools) == (fighter["state"], fighter["pools"])
-        _require(alike, f"The result leaves {name} otherwise than the entries do.")
+        _require(was | {"pools": pools} == fighter, f"The result leaves {name} otherwise than the entries do.")
 
 
 def verify(record: Mapping[str, Any]) -> Verdict:
@@ -186,13 +163,14 @@ def verify(record: Mapping[str, Any]) -> Verdict:
         raise InputError("This is not a Tussle record.", "Download one from a fight's page, or use tussle play --save.")
     if record.get("format") != FORMAT:
         raise InputError(f"This Tussle reads records of format {FORMAT} only.", "Update Tussle.", ("format",))
-    step, dice, sources = None, 0, set()
+    step, dice, sources, renewals = None, 0, set(), []
     try:
         _check_head(record)
         replay = _Replay(record)
         for step, stored in enumerate(record["entries"]):
             entry = replay.check(step, stored)
             dice, sources = dice + len(entry.dice), sources | {entry.source}
+            renewals += [step] if entry.anchor else []
         steps, step = len(record["entries"]), None
         if replay.fight is None:
             raise _DiffersError("The record has no entries.")
@@ -201,11 +179,11 @@ def verify(record: Mapping[str, Any]) -> Verdict:
         return Verdict(str(difference), step)
     except TussleError as refusal:
         return Verdict(f"The rules refuse this. {refusal.problems[0].cause}", step)
-    except (LookupError, TypeError, ValueError, AttributeError, AssertionError):
+    except (LookupError, TypeError, ValueError, AttributeError, AssertionError, ArithmeticError, RecursionError):
         # A record is a stranger's file, and any part of it may have any shape.
         return Verdict("Part of the record is missing or malformed.", step)
-    host_seeded = replay.chain is not None and replay.chain.host_seeded
-    return Verdict(None, None, steps, dice, tuple(sorted(sources)), host_seeded, replay.hash)
+    host_seeded = replay.chain is not None and bool(replay.chain.host_seeded)
+    return Verdict(None, None, steps, dice, tuple(sorted(sources)), host_seeded, replay.hash, tuple(renewals))
 
 
 def summary(verdict: Verdict) -> str:
@@ -214,5 +192,7 @@ def summary(verdict: Verdict) -> str:
     dice = "Its dice were entered or drawn without a chain, so only the sums can be checked."
     if verdict.sources == ("server",):
         dice = "Every die follows from the chain" + (", which the host seeded." if verdict.host_seeded else ".")
+    if verdict.renewals:
+        dice += f" The host renewed the chain after step {', '.join(map(str, verdict.renewals))}."
     held = f"{counted(verdict.steps, 'step')} and {verdict.dice:,} {'die' if verdict.dice == 1 else 'dice'}"
     return f"The record holds: {held}, last sealed {verdict.last_hash[:SEAL_LENGTH]}. {dice}"
