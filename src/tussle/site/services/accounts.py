@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 
 from tussle.errors import InputError, Problem, under
 from tussle.reading.names import clean, fold, suggestion
-from tussle.site.models import Account, ApiToken
+from tussle.site.models import Account, ApiToken, Invitation
 from tussle.site.services import throttle
 from tussle.site.services.access import Actor, NotFoundError, storable_id
 from tussle.site.services.keys import digest_of, new_secret
@@ -62,7 +62,9 @@ def change_password(actor: Actor, old: str, new: str) -> None:
     if not account.check_password(old):
         raise InputError("This is not your current password.", path=("old",))
     choose_password(account, new)
-    account.save()
+    account.save(update_fields=["password"])
+    # Whoever holds a reset link could take the account back.
+    Invitation.objects.filter(purpose=Invitation.Purpose.RESET, account=account).delete()
 
 
 def issue_token(account: Account, label: str) -> str:

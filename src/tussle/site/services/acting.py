@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 
 from tussle import limits
-from tussle.errors import IllegalActionError, LimitError, under
+from tussle.errors import IllegalActionError, LimitError, RuleError, under
 from tussle.fight.actions import Action
 from tussle.fight.choices import fighter_named
 from tussle.fight.record import Entry
@@ -45,10 +45,9 @@ def play_tactics(journal: Journal) -> None:
         if who is None:
             return
         try:
-            action = tactic_action(fight, who)
-        except IllegalActionError:
-            return  # It has no legal move, so it waits for staff like any other fighter.
-        journal.play(action, {"tactic": True})
+            journal.play(tactic_action(fight, who), {"tactic": True})
+        except (IllegalActionError, RuleError, LimitError):
+            return  # It waits for staff like any other fighter, and the move that came before it stands.
 
 
 def _request_digest(action: Action, faces: Sequence[int]) -> str:
@@ -94,11 +93,14 @@ def act(actor: Actor, bout: Bout, seen: int, action: Action, faces: Sequence[int
     return journal.close().steps.get(number=journal.bout.step).entry
 
 
-def may_write_closing(bout: Bout, seat: Seat) -> bool:
-    if not bout.started or seat.closing_prose:
-        return False
+def is_done(bout: Bout, seat: Seat) -> bool:
+    """Its fighter has fallen, or the fight is over."""
     fight = bout.fight()
     return seat.name in fight.names and (fight.over or not fight.fighters[fight.names.index(seat.name)].standing)
+
+
+def may_write_closing(bout: Bout, seat: Seat) -> bool:
+    return bout.started and not seat.closing_prose and is_done(bout, seat)
 
 
 @transaction.atomic

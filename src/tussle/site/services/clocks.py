@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from tussle.errors import IllegalActionError, InputError
@@ -58,7 +59,7 @@ def pause_community(actor: Actor, community: Community, paused: bool) -> None:
     actor.must_be(Role.STAFF, community)
     community.paused = paused
     community.save(update_fields=["paused"])
-    for bout in community.bouts.filter(stage=Bout.Stage.RUNNING).reverse():
+    for bout in community.bouts.filter(Q(stage=Bout.Stage.RUNNING) | Q(paused_since__isnull=False)).reverse():
         follow_pauses(locked(bout))
 
 

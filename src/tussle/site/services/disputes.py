@@ -10,7 +10,7 @@ from tussle.errors import IllegalActionError, InputError
 from tussle.site.models import Bout, Matter, Role, Seat
 from tussle.site.services import clocks
 from tussle.site.services.access import Actor, NotFoundError, StaleError, storable_id
-from tussle.site.services.journal import staff_marks
+from tussle.site.services.journal import LEFT_TO_STAFF, staff_marks
 from tussle.site.services.texts import reason_text, short_text
 
 
@@ -34,7 +34,12 @@ def _settle(matters: QuerySet[Matter], marks: Mapping[str, object], answer: str)
 
 
 def settle_those_about(bout: Bout, step: int, marks: Mapping[str, object], answer: str) -> None:
-    _settle(bout.matters.filter(step=step), marks, answer)
+    _settle(bout.matters.filter(step=step).exclude(kind=Matter.Kind.REPORT, text=LEFT_TO_STAFF), marks, answer)
+
+
+def settle_outcome(bout: Bout, marks: Mapping[str, object], answer: str) -> None:
+    """The fight no longer waits for staff to say who won."""
+    _settle(bout.matters.filter(kind=Matter.Kind.REPORT, text=LEFT_TO_STAFF), marks, answer)
 
 
 @transaction.atomic

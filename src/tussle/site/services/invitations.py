@@ -85,6 +85,8 @@ def _still_vouched_for(invitation: Invitation) -> bool:
     issuer = Actor(invitation.issuer)
     if invitation.account and invitation.issuer:
         return may_reset(issuer, invitation.account)
+    if invitation.purpose == Purpose.COMMUNITY:
+        return invitation.issuer is not None and invitation.issuer.is_host
     return not invitation.community or issuer.role_in(invitation.community) >= _role_to_invite(invitation.role or 0)
 
 
@@ -114,7 +116,7 @@ def accept(secret: str, account: Account) -> Community | None:
         save_new(account)
     if invitation.purpose == Purpose.HOST:
         account.is_host = True
-        account.save()
+        account.save(update_fields=["is_host"])
     elif invitation.community:
         member, _ = Member.objects.get_or_create(community=invitation.community, account=account)
         member.role = max(member.role, invitation.role or Role.PLAYER)
@@ -129,7 +131,7 @@ def reset_password(secret: str, password: str) -> Account:
     choose_password(account, password)
     with transaction.atomic():
         spend(secret, Purpose.RESET)
-        account.save()
+        account.save(update_fields=["password"])
         # Whoever had the old password may have made tokens with it.
         account.tokens.all().delete()
     return account

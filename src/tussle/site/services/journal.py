@@ -13,17 +13,19 @@ from tussle.errors import InputError
 from tussle.fight import events
 from tussle.fight.actions import Action, AnyAction
 from tussle.fight.play import play_action
-from tussle.fight.record import Entry, Source
+from tussle.fight.record import Correction, Entry, Source
 from tussle.fight.record_file import fight_digest, read_chain, seal
 from tussle.fight.snapshot import save_fight
 from tussle.fight.state import Fight
 from tussle.formula.tray import DiceSource
+from tussle.render.posts import matchup
 from tussle.render.standing import outcome
 from tussle.site.models import Bout, Matter, Seat, Step
 from tussle.site.services import clocks
 from tussle.site.services.access import Actor
 
 Marks = dict[str, str | bool]
+LEFT_TO_STAFF = "The rules leave the outcome of this fight to staff."
 
 
 def new_chain_secret() -> str:
@@ -57,8 +59,7 @@ class Journal:
             self.fight = self.bout.fight()
 
     def seat_of(self, name: str) -> Seat:
-        # A fighter whose joining was struck out can join again, in a new seat.
-        return next(seat for seat in reversed(self.seats) if seat.name == name)
+        return next(seat for seat in self.seats if seat.name == name)
 
     @property
     def source(self) -> Source:
@@ -85,55 +86,77 @@ class Journal:
         bout = self.bout
         stamped = {"at": timezone.now().isoformat(timespec="seconds"), **marks}
         entry = replace(entry, step=bout.step + 1, round=self.fight.round if bout.step >= 0 else 0, marks=stamped)
-        sealed = seal(bout.last_hash, entry if bout.dice_entered else self._spend_link(entry))
+        entry = entry if bout.dice_entered else self._spend_link(entry)
+        sealed = seal(bout.last_hash, entry)
         bout.step, bout.last_hash, self.fight = entry.step, sealed["hash"], fight
         bout.outcome = outcome(entry.status) if fight.over else ""
         self._steps.append(Step(bout=bout, number=entry.step, sealed=sealed, shares=_shares(fight), request=request))
-        self._follow_turns(entry, posts=not marks)
+        self._follow_turns(entry, marks)
         self._report(entry)
-        return entry
+        return replace(entry, hash=bout.last_hash)
 
     def play(self, action: AnyAction, marks: Mapping[str, str | bool], request: str = "") -> Entry:
         played = play_action(self.fight, action, self.dice())
         return self.write(Entry(played.action, self.source, played.dice, played.events), played.fight, marks, request)
 
-    def _follow_turns(self, entry: Entry, posts: bool) -> None:
+    def _follow_turns(self, entry: Entry, marks: Mapping[str, str | bool]) -> None:
         """Keeps each seat's note of the steps that make up its posts."""
         ended = {event.who for event in entry.events if isinstance(event, events.TurnEnded)}
-        if isinstance(entry.action, Action) and not entry.correction:
-            self._add_to_post(self.seat_of(entry.action.by), entry, entry.action.by in ended, posts)
+        if entry.correction:
+            self._follow_correction(entry.correction)
+        elif isinstance(entry.action, Action):
+            self._add_to_post(self.seat_of(entry.action.by), entry, entry.action.by in ended, marks)
         overruled = {event.who for event in entry.events if isinstance(event, events.TurnOverruled)}
         for seat in self.seats:
-            seat.waiting = seat.name in entry.status.waiting_for and seat is self.seat_of(seat.name)
+            seat.waiting = seat.name in entry.status.waiting_for
             if seat.name in overruled:
                 seat.self_played_steps.append(entry.step)
-            if entry.correction:
-                seat.open_steps, seat.must_post = [], False
             if seat.name in ended and not seat.must_post:
                 clocks.stop(seat)
 
-    def _add_to_post(self, seat: Seat, entry: Entry, turn_ended: bool, posts: bool) -> None:
-        if seat.waiting and seat.clock_started is None:
+    def _follow_correction(self, correction: Correction) -> None:
+        """The correction's own block tells all that it replays, and a turn that is struck out is not to be posted."""
+        struck = {one.step for one in correction.replay if one.struck}
+        for seat in self.seats:
+            seat.open_steps = [step for step in seat.open_steps if step < correction.replaces]
+            seat.self_played_steps = [step for step in seat.self_played_steps if step < correction.replaces]
+            if seat.posted_steps and seat.posted_steps[-1] in struck:
+                seat.posted_steps, seat.must_post = [], False
+                clocks.stop(seat)
+
+    def _add_to_post(self, seat: Seat, entry: Entry, turn_ended: bool, marks: Mapping[str, str | bool]) -> None:
+        if seat.must_post and not seat.waiting:
+            # An offer made out of turn must not push aside the turn that is still to be posted.
+            seat.posted_steps.append(entry.step)
+            return
+        if seat.waiting and seat.clock_started is None and not marks.get("tactic"):
             # Whoever answers a post has seen it, whether or not its writer said so.
             for other in self.seats:
                 other.must_post = False
-        seat.open_steps = [*seat.open_steps, *([0] if entry.step == 1 else []), entry.step]
+        # The first post carries the opening, with its anchor and seeds. Nobody may ever paste that of a tactic.
+        first = not any(one.open_steps or one.posted_steps for one in self.seats if one is seat or not one.staff_run)
+        seat.open_steps = [*seat.open_steps, *([0] if first else []), entry.step]
         if turn_ended or seat.name not in entry.status.waiting_for:
             seat.posted_steps, seat.open_steps, seat.self_played_steps = seat.open_steps, [], []
-            seat.must_post = seat.must_post or (posts and turn_ended and self.bout.prose_on_forum)
+            seat.must_post = seat.must_post or (not marks and turn_ended and self.bout.prose_on_forum)
 
     def _report(self, entry: Entry) -> None:
         notes = self.bout.rulebook.notes
-        texts = [notes[e.note].says.fill(e.blanks) for e in entry.events if isinstance(e, events.Noted) and e.for_staff]
-        if entry.status.ended == "left to staff":
-            texts.append("The rules leave the outcome of this fight to staff.")
-        for text in texts:
-            self.bout.matters.create(kind=Matter.Kind.REPORT, step=entry.step, text=text)
+        reports = self.bout.matters.filter(kind=Matter.Kind.REPORT)
+        for one in entry.correction.replay if entry.correction else (entry,):
+            for noted in (event for event in one.events if isinstance(event, events.Noted) and event.for_staff):
+                text = notes[noted.note].says.fill(noted.blanks)
+                if not (entry.correction and reports.filter(step=one.step, text=text).exists()):
+                    self.bout.matters.create(kind=Matter.Kind.REPORT, step=one.step, text=text)
+        if entry.status.ended == "left to staff" and not reports.filter(text=LEFT_TO_STAFF, settled=None).exists():
+            self.bout.matters.create(kind=Matter.Kind.REPORT, step=entry.step, text=LEFT_TO_STAFF)
 
     def close(self) -> Bout:
         self._entered.finish()
         bout = self.bout
         bout.position = save_fight(self.fight)
+        sheets = (*(fighter.sheet for fighter in self.fight.fighters), *self.fight.arriving)
+        bout.title = matchup((sheet.name, sheet.side) for sheet in sheets)
         bout.stage = Bout.Stage.OVER if self.fight.over else Bout.Stage.RUNNING
         for step in self._steps:
             step.answered_with = bout.step

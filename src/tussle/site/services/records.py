@@ -10,6 +10,7 @@ from tussle.render.posts import matchup, post, prose_of
 from tussle.render.sealed import Sealer, with_address
 from tussle.render.witness import Finding, check_pasted
 from tussle.site.models import Bout, Seat
+from tussle.site.services.acting import is_done
 from tussle.site.services.texts import storable
 
 
@@ -53,7 +54,9 @@ class Poster:
 
     def last_of(self, seat: Seat) -> str | None:
         turn = entries_at(self.bout, seat.posted_steps)
-        return self.turn(turn, seat.closing_prose) if turn else None
+        # A correction can bring a fighter back after its last words.
+        closing = seat.closing_prose if seat.closing_prose and is_done(self.bout, seat) else ""
+        return self.turn(turn, closing) if turn else None
 
     def self_played(self, entries: Sequence[Entry]) -> list[tuple[str, str]]:
         """The block of each turn in these entries that played itself, after its owner."""

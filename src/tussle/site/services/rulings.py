@@ -16,10 +16,9 @@ from tussle.fight.record import Correction, Entry, Replayed
 from tussle.fight.record_file import TERMS
 from tussle.fight.status import status
 from tussle.fight.tactics import tactic_action
-from tussle.render.posts import matchup
 from tussle.rulebook.model import PASS, YIELD
 from tussle.site.models import Bout, Character, Role, Seat
-from tussle.site.services import disputes
+from tussle.site.services import clocks, disputes
 from tussle.site.services.access import Actor
 from tussle.site.services.acting import must_be_current, play_tactics, running
 from tussle.site.services.challenges import checked_run_by
@@ -76,9 +75,12 @@ def correct(
     replay = list(history_of(journal.bout).replay(step, action, fresh))
     fight, correction = replay[-1][1].fight, Correction(step, reason, tuple(one for one, _ in replay))
     entry = Entry(replay[0][1].action, journal.source, tuple(fresh.rolled), (status(fight),), correction)
+    answer = f"Corrected at step {journal.bout.step + 1}: {reason}"
+    disputes.settle_those_about(journal.bout, step, marks, answer)
     entry = journal.write(entry, fight, marks)
     journal.bout.steps.filter(number__in=[one.step for one in correction.replay]).update(corrected_by=entry.step)
-    disputes.settle_those_about(journal.bout, step, marks, f"Corrected at step {entry.step}: {reason}")
+    if entry.status.ended != "left to staff":
+        disputes.settle_outcome(journal.bout, marks, answer)
     play_tactics(journal)
     journal.close()
     return entry
@@ -95,7 +97,10 @@ def preview_stepping_in(actor: Actor, bout: Bout, action: Adjust | End | Join) -
 @transaction.atomic
 def step_in(actor: Actor, bout: Bout, seen: int, action: Adjust | End, faces: Sequence[int] = ()) -> Entry:
     journal, marks = _staff_journal(actor, bout, seen, faces)
-    entry = journal.play(replace(action, reason=reason_text(action.reason)), marks)
+    action = replace(action, reason=reason_text(action.reason))
+    entry = journal.play(action, marks)
+    if isinstance(action, End):
+        disputes.settle_outcome(journal.bout, marks, action.reason)
     play_tactics(journal)
     journal.close()
     return entry
@@ -111,7 +116,7 @@ def add_fighter(
     run_by: str = Seat.RunBy.PLAYER,
     faces: Sequence[int] = (),
 ) -> Seat:
-    journal, marks = _staff_journal(actor, bout, seen, faces)
+    journal, _ = _staff_journal(actor, bout, seen, faces)
     seat = Seat(bout=journal.bout, run_by=checked_run_by(run_by), accepted=True)
     if isinstance(fighter, Character):
         if fighter.community != bout.community or fighter.sheet is None:
@@ -121,12 +126,20 @@ def add_fighter(
     played = play_action(journal.fight, Join({**written, **({"side": side} if side else {})}), journal.dice())
     assert isinstance(played.action, Join)
     seat.sheet, seat.name = played.action.fighter, str(played.action.fighter["name"])
-    journal.seats.append(seat)
+    # A fighter whose joining was struck out gives up its seat to the newcomer of that name.
+    marks = staff_marks(actor, [*journal.seats, seat])
+    seat.pk = next((one.pk for one in journal.seats if one.name == seat.name), None)
+    journal.seats = [*(one for one in journal.seats if one.name != seat.name), seat]
     journal.write(Entry(played.action, journal.source, played.dice, played.events), played.fight, marks)
-    journal.bout.title = matchup((one.name, one.sheet.get("side", "")) for one in journal.seats)
     play_tactics(journal)
     journal.close()
     return seat
+
+
+def _excuse_post(seat: Seat) -> None:
+    if seat.must_post:
+        seat.must_post = False
+        clocks.stop(seat)
 
 
 def _stand_in(journal: Journal, name: str, move: str, marks: Marks) -> None:
@@ -144,14 +157,21 @@ def _stand_in(journal: Journal, name: str, move: str, marks: Marks) -> None:
 
 @transaction.atomic
 def rule_on_absence(actor: Actor, seat: Seat, seen: int, *, forfeit: bool, faces: Sequence[int] = ()) -> Bout:
-    """Passes a late player's turn, or yields the fight for them."""
+    """Passes a late player's turn, or yields the fight for them. If only their post is late, the fight goes on."""
     journal, marks = _staff_journal(actor, seat.bout, seen, faces)
     if seat.name not in journal.fight.names:
-        raise IllegalActionError(f"{seat.name} has not joined the fight yet.")
-    _stand_in(journal, seat.name, YIELD if forfeit else PASS, marks)
-    journal.seat_of(seat.name).must_post = False
+        raise IllegalActionError(f"{seat.name} is not in the fight.")
+    seat = journal.seat_of(seat.name)
+    only_unposted = seat.must_post
+    _excuse_post(seat)
+    if forfeit or not only_unposted:
+        _stand_in(journal, seat.name, YIELD if forfeit else PASS, marks)
     play_tactics(journal)
     return journal.close()
+
+
+def _awaited_players(journal: Journal) -> tuple[str, ...]:
+    return tuple(name for name in journal.fight.waiting_for if not journal.seat_of(name).staff_run)
 
 
 @transaction.atomic
@@ -160,13 +180,13 @@ def close_round(actor: Actor, bout: Bout, seen: int, faces: Sequence[int] = ()) 
     journal, marks = _staff_journal(actor, bout, seen, faces)
     if journal.fight.over:
         raise IllegalActionError("The fight is over.")
-    this_round, absent = journal.fight.round, journal.fight.waiting_for[:1]
+    for seat in journal.seats:
+        _excuse_post(seat)
+    this_round, absent = journal.fight.round, _awaited_players(journal) or journal.fight.waiting_for
     while absent and journal.fight.round == this_round:
         _stand_in(journal, absent[0], PASS, marks)
         play_tactics(journal)
-        absent = tuple(name for name in journal.fight.waiting_for if not journal.seat_of(name).staff_run)
-    for seat in journal.seats:
-        seat.must_post = False
+        absent = _awaited_players(journal)
     return journal.close()
 
 
