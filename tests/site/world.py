@@ -49,10 +49,8 @@ class World:
         return {"name": name, **SHEETS[self.game], **changes}
 
     def character(self, owner, name, **changes):
-        proposed = characters.create(owner, self.community, self.sheet(name, **changes))
-        if proposed.sheet:
-            return proposed
-        return characters.review(self.staff, proposed, proposed.version, approve=True)
+        """Made by staff, so free of the rules for creation."""
+        return characters.create(self.staff, self.community, self.sheet(name, **changes), owner.account)
 
     def challenge(self, **terms):
         """Ash, of player one, challenges Birch, of player two."""

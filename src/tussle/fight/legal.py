@@ -7,8 +7,8 @@ from tussle.fight.scope import FightScope
 from tussle.fight.state import Fight
 from tussle.formula.values import Number, Value, as_number, as_whole, number_text
 from tussle.reading.phrasing import counted, either
+from tussle.rulebook.entries import Need
 from tussle.rulebook.model import DRAW, PASS, Move
-from tussle.rulebook.schema import Need
 from tussle.rulebook.scope import Bundle
 
 _Result = TypeVar("_Result")

@@ -61,6 +61,12 @@ def _limit(name: str, count: int | None) -> int | None:
     return count
 
 
+def checked_limits(rounds: int | None, turns: int | None) -> tuple[int | None, int | None]:
+    if rounds is not None and turns is not None:
+        raise InputError("A fight is limited to rounds or to turns, not both.", "Remove one.", ("turns",))
+    return _limit("rounds", rounds), _limit("turns", turns)
+
+
 def _sides_in_any_order(any_order: bool | Sequence[str], sheets: Sequence[Sheet]) -> tuple[str, ...]:
     sides = {fold(sheet.side): sheet.side for sheet in sheets if sheet.side}
     if isinstance(any_order, bool):
@@ -81,13 +87,12 @@ def set_up(
     turns: int | None = None,
     any_order: bool | Sequence[str] = False,
 ) -> tuple[Setup, list[Sheet]]:
-    if rounds is not None and turns is not None:
-        raise InputError("A fight is limited to rounds or to turns, not both.", "Remove one.", ("turns",))
+    rounds, turns = checked_limits(rounds, turns)
     with under("options"):
         chosen = read_options(rulebook, options or {})
     sheets = read_roster(rulebook, chosen, fighters)
     sides = _sides_in_any_order(any_order, sheets)
-    return Setup(rulebook, chosen, _limit("rounds", rounds), _limit("turns", turns), sides), sheets
+    return Setup(rulebook, chosen, rounds, turns, sides), sheets
 
 
 def open_fight(setup: Setup, sheets: Sequence[Sheet], dice: Dice) -> Played:

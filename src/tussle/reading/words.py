@@ -34,6 +34,10 @@ _WORD = re.compile(rf"[{_UNSPACED}]\u30fc*+|(?:{_INITIALS}|{_LETTER}++)(?:(?:{_J
 
 
 def count_words(text: str) -> int:
+    return len(words_in(text))
+
+
+def words_in(text: str) -> list[str]:
     """Markup, quoted posts, addresses, out-of-character notes and our own result blocks are not words."""
     if len(text) > limits.PROSE_CHARACTERS:
         raise LimitError(
@@ -48,7 +52,7 @@ def count_words(text: str) -> int:
     text = without_asides(markdown.without_emphasis(_bare_letters(text)))
     for address in (_URL, _EMAIL, _BARE_DOMAIN):
         text = address.sub(" ", text)
-    return len(_WORD.findall(text))
+    return _WORD.findall(text)
 
 
 def _bare_letters(text: str) -> str:

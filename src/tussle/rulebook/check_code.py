@@ -6,13 +6,15 @@ from dataclasses import replace
 from tussle.errors import KeyPath
 from tussle.formula import steps
 from tussle.formula.tree import Node
+from tussle.rulebook.check_between import check_between
 from tussle.rulebook.check_formulas import FIGHTER_VIEW, WITH_ME, View
 from tussle.rulebook.check_steps import StepChecker
 from tussle.rulebook.code import Code, Formula, Procedure, Template
+from tussle.rulebook.entries import Need
 from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.model import ONE_FIGHTER_MOMENTS, SITUATION, WHOLE_FIGHT_MOMENTS, Move, Rulebook
 from tussle.rulebook.parts import parts
-from tussle.rulebook.schema import Effect, Need
+from tussle.rulebook.schema import Effect
 from tussle.rulebook.vocabulary import (
     ANY,
     ASKED,
@@ -155,6 +157,7 @@ def check_code(rulebook: Rulebook, nodes: list[Node], faults: FewFaults) -> None
         _move(checker, move)
     for effect in rulebook.effects.values():
         _effect(checker, effect)
+    check_between(checker, rulebook, faults)
     _unreached(checker, rulebook, named)
     signals = {node.moment for node in nodes if isinstance(node, steps.Signal)}
     for path, what, known in _keys(rulebook, named, asked, signals):

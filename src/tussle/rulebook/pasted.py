@@ -39,8 +39,12 @@ class Pasted:
 
 def read_stat_blocks(rulebook: Rulebook, text: str) -> list[Pasted]:
     """Each block in the text, however wrong or incomplete, so that a form can be filled from it."""
-    stats = [*(_stat(rulebook, name, entry) for name, entry in rulebook.sheet.items()), *_OWN]
-    return [_pasted(rulebook, stats, block) for block in read_blocks(text, stats)]
+    stats = sheet_stats(rulebook)
+    return [read_block(rulebook, stats, block) for block in read_blocks(text, stats)]
+
+
+def sheet_stats(rulebook: Rulebook) -> list[Stat]:
+    return [*(_stat(rulebook, name, entry) for name, entry in rulebook.sheet.items()), *_OWN]
 
 
 def read_pasted_sheets(rulebook: Rulebook, options: Mapping[str, Value], text: str) -> list[Sheet]:
@@ -98,7 +102,7 @@ def _stat(rulebook: Rulebook, name: str, entry: SheetField) -> Stat:
     return stat
 
 
-def _pasted(rulebook: Rulebook, stats: list[Stat], block: Block) -> Pasted:
+def read_block(rulebook: Rulebook, stats: list[Stat], block: Block) -> Pasted:
     faults = Faults()
     written: dict[str, object] = {NAME: block.names[0]} if block.names else {}
     if len(block.names) > 1:

@@ -2,55 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, PlainValidator, ValidationInfo
+from pydantic import BeforeValidator, ConfigDict
 
-from tussle.errors import TussleError
-from tussle.rulebook import code
-from tussle.rulebook.forms import Exact, Form, RefusedError
+from tussle.rulebook.between import BetweenFights
+from tussle.rulebook.entries import Entry, Formula, Needs, Procedure, Template, Words, one_or_more, short_for
+from tussle.rulebook.forms import Exact, Form
 
 FORMAT = 1
-
-
-def _code(kind: type[code.Formula | code.Procedure | code.Template]) -> PlainValidator:
-    def read(written: object, info: ValidationInfo) -> code.Code:
-        assert info.context, "the loader passes the rulebook's phrases"
-        try:
-            return kind.read(written, info.context)
-        except TussleError as error:
-            raise RefusedError(error) from None
-
-    return PlainValidator(read)
-
-
-def _short_for(key: str) -> BeforeValidator:
-    """Lets a lone value stand for a table with just this key."""
-    return BeforeValidator(lambda written: written if isinstance(written, dict) else {key: written})
-
-
-_one_or_more = BeforeValidator(lambda written: written if isinstance(written, list) else [written])
-
-Formula = Annotated[code.Formula, _code(code.Formula)]
-Procedure = Annotated[code.Procedure, _code(code.Procedure)]
-Template = Annotated[code.Template, _code(code.Template)]
-Words = Annotated[list[str], _one_or_more]
-
-
-class Entry(Form):
-    """Something that a rulebook declares, with where it comes from."""
-
-    about: str = ""
-    origin: Literal["printed", "ruling", "example"] = "printed"
-    rulings: Words = []
-    examples: Words = []
-
-
-class Need(Entry):
-    rule: Formula
-    message: Template
-    hides: bool = False
-
-
-Needs = Annotated[list[Need], _one_or_more]
 
 
 class Field(Entry):
@@ -171,7 +129,7 @@ class Change(Form):
     at_most: Formula | None = None
 
 
-Changes = dict[str, Annotated[list[Change], _one_or_more]]
+Changes = dict[str, Annotated[list[Change], one_or_more]]
 
 
 class Effect(Entry):
@@ -201,7 +159,7 @@ class FightRules(Entry):
     on: dict[str, Procedure] = {}
 
 
-class Sections(Form):
+class Sections(BetweenFights):
     format: int
     name: str
     about: str = ""
@@ -216,7 +174,7 @@ class Sections(Form):
     formulas: dict[str, Formula] = {}
     tables: dict[str, Table] = {}
     procedures: dict[str, Procedure] = {}
-    notes: dict[str, Annotated[Note, _short_for("says")]] = {}
+    notes: dict[str, Annotated[Note, short_for("says")]] = {}
     fight: FightRules = FightRules()
     kinds: dict[str, Kind] = {}
     effects: dict[str, Effect] = {}

@@ -89,6 +89,12 @@ class _SheetScope(RuleScope):
         return super().has(owner, what)
 
 
+def sheet_scope(rulebook: Rulebook, options: Mapping[str, Value], **sheets: Sheet) -> RuleScope:
+    """For formulas about sheets outside a fight, which know them by these names."""
+    drafts = {name: _Draft(sheet.values, name=sheet.name, side=sheet.side) for name, sheet in sheets.items()}
+    return _SheetScope(rulebook, options, Tray()).also(**drafts)
+
+
 def _complete(scope: RuleScope, draft: _Draft, faults: Faults) -> frozenset[str]:
     sheet = scope.rulebook.sheet
     blank = {name: f.otherwise for name, f in sheet.items() if f.otherwise and draft.get(name, 0) in (None, ())}

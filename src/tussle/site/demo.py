@@ -15,7 +15,18 @@ from tussle.fight.tactics import tactic_action
 from tussle.games import bundled_text
 from tussle.reading.names import fold
 from tussle.site.models import Account, Bout, Character, Community, Role
-from tussle.site.services import acting, challenges, characters, clocks, communities, disputes, rolls, starting
+from tussle.site.services import (
+    acting,
+    challenges,
+    characters,
+    clocks,
+    communities,
+    disputes,
+    grants,
+    groups,
+    rolls,
+    starting,
+)
 from tussle.site.services.access import Actor
 
 _Table = dict[str, Any]
@@ -64,6 +75,15 @@ def _fight(community: Community, staff: Actor, cast: dict[str, Character], plan:
         disputes.ask_staff(Actor(seat.account), seat, bout.step, question["text"])
 
 
+def _between_fights(community: Community, staff: Actor, cast: dict[str, Character], plan: _Table) -> None:
+    for group in plan.get("groups", ()):
+        groups.save_group(staff, community, **group)
+    if prices := plan.get("prices"):
+        grants.set_prices(staff, community, prices)
+    for grant in plan.get("grants", ()):
+        grants.grant(staff, cast[grant["to"]], grants.Grant(**grant["what"]), grant["reason"])
+
+
 def _community(slug: str, plan: _Table, accounts: dict[str, Account], staff_account: Account) -> None:
     founder = Actor(Account(pk=staff_account.pk, is_host=True))
     community = communities.found(founder, "", bundled_text(slug), communities.Settings(**plan["settings"]))
@@ -73,10 +93,13 @@ def _community(slug: str, plan: _Table, accounts: dict[str, Account], staff_acco
         community.members.get_or_create(account=account, defaults={"role": Role.PLAYER})
     staff, cast = Actor(staff_account), {}
     for one in plan["characters"]:
-        character = characters.create(Actor(accounts[one["owner"]]), community, one["sheet"])
-        if character.status == "pending" and not one.get("pending"):
-            character = characters.review(staff, character, character.version, approve=True)
+        owner = accounts[one["owner"]]
+        if one.get("pending"):
+            characters.create(Actor(owner), community, one["sheet"])
+            continue
+        character = characters.create(staff, community, one["sheet"], owner)
         cast[character.name] = character
+    _between_fights(community, staff, cast, plan)
     for fight in plan["fights"]:
         _fight(community, staff, cast, fight)
     for roll in plan["rolls"]:

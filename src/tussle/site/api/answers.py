@@ -12,6 +12,7 @@ from tussle.render.narration import Remark, lay_out
 from tussle.site.api.routes import Call
 from tussle.site.models import Account, Bout, Seat
 from tussle.site.services import records
+from tussle.site.services.starting import sheet_of
 from tussle.site.services.waiting import Errand
 
 
@@ -81,7 +82,7 @@ def seat_answer(seat: Seat) -> SeatAnswer:
         fight=seat.bout_id,
         name=seat.name,
         # A character's sheet is frozen only when the fight starts.
-        sheet=seat.sheet if seat.bout.started or not seat.character else seat.sheet | seat.character.sheet,
+        sheet=sheet_of(seat),
         character=seat.character_id,
         account=account_answer(seat.account) if seat.account else None,
         run_by=seat.run_by,

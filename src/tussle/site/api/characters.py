@@ -29,11 +29,11 @@ class CharacterAnswer(BaseModel):
     status: str = Field(description="Of its latest sheet: `approved`, `pending` or `refused`.")
     sheet: dict[str, Any] = Field(description="The approved sheet, or until there is one the proposed sheet.")
     proposed: dict[str, Any] | None = Field(description="A sheet that staff have not approved.")
-    may_fight: bool = Field(description="It has an approved sheet.")
+    may_fight: bool = Field(description="It has an approved sheet, and is neither retired nor dead.")
     refusal: str | None
     version: int = Field(description="Counts its proposals. A review names the one that it judges.")
     community: str
-    owner: AccountAnswer
+    owner: AccountAnswer | None
     url: str
 
 
@@ -61,11 +61,11 @@ def _answer(call: Call, character: Character) -> CharacterAnswer:
         "status": character.status,
         "sheet": sheet,
         "proposed": character.proposed,
-        "may_fight": character.sheet is not None,
+        "may_fight": character.active,
         "refusal": character.refusal or None,
         "version": character.version,
         "community": character.community.slug,
-        "owner": account_answer(character.owner),
+        "owner": account_answer(character.owner) if character.owner else None,
         "url": call.address(character.get_absolute_url()),
     }
     return CharacterAnswer.model_validate(sheet | own)

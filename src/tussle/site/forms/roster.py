@@ -12,7 +12,10 @@ from tussle.rulebook.pasted import Pasted, read_stat_blocks
 from tussle.rulebook.sheets import read_sheet
 from tussle.site.forms.base import line, one_of, refusals
 from tussle.site.forms.generated import SheetForm
-from tussle.site.models import Community, Seat
+from tussle.site.models import Account, Community, Seat
+from tussle.site.services import throttle
+
+PASTES = throttle.Pace("pasted stat blocks", 20, 1)
 
 
 def faults_of(community: Community, pasted: Pasted) -> list[Problem]:
@@ -43,23 +46,24 @@ class FighterForm(SheetForm):
 class Roster:
     """`editing` is true while the last press only filled, added or removed a sheet."""
 
-    def __init__(self, community: Community, post: QueryDict | None, *, runners: bool) -> None:
+    def __init__(self, community: Community, post: QueryDict | None, sender: Account, *, runners: bool) -> None:
         self.most = min(community.rulebook.fight.most_fighters or limits.FIGHTERS, limits.FIGHTERS)
         self.paste, self.notes = post.get("paste", "") if post else "", list[str]()
         self.editing = post is not None and "roster" in post
         count = int(typed) if post and (typed := post.get("count", "")).isdecimal() and len(typed) < 4 else 2
         pressed = post.get("roster") if post else None
         count = max(2, min(self.most, count + (pressed == "add") - (pressed == "remove")))
-        self.forms = [
-            FighterForm(community, post if post and f"f{n}-name" in post else None, {}, n) for n in range(count)
-        ]
+        # A sheet that was only just added is blank, and has no faults to show yet.
+        blank = [self.editing and f"f{n}-name" not in (post or ()) for n in range(count)]
+        self.forms = [FighterForm(community, None if blank[n] else post, {}, n) for n in range(count)]
         if pressed == "fill":
-            self._fill(community)
+            self._fill(community, sender)
         for form in self.forms if runners else ():
             form.ask_who_runs_it()
 
-    def _fill(self, community: Community) -> None:
+    def _fill(self, community: Community, sender: Account) -> None:
         with refusals() as caught:
+            throttle.count(PASTES, sender.pk)
             blocks = read_stat_blocks(community.rulebook, self.paste)
             if not blocks or len(blocks) > self.most:
                 self.notes.append(f"{len(blocks)} stat blocks were found, and a fight takes 2 to {self.most}.")

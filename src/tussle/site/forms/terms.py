@@ -1,6 +1,7 @@
 """The terms of a fight, and who a challenge is between."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -79,17 +80,26 @@ class ChallengeForm(TermsForm):
     def __init__(self, community: Community, data: Any, own: list[Character], everyone: list[Character]) -> None:
         super().__init__(community, data)
         self._characters = {str(character.pk): character for character in everyone}
-        listed = [(str(one.pk), f"{one.name} ({one.owner.username})") for one in everyone]
+        listed = [(str(one.pk), f"{one.name} ({one.player})") for one in everyone]
         self.fields["mine"] = one_of("Your fighter", ((one.pk, one.name) for one in own))
         self.fields["opponent"] = one_of("Opponent", [("", "Choose…"), *listed])
         self.fields["opponent"].required = self.fields["mine"].required = True
         self.order_fields(["mine", "opponent"])
+        if outcomes := community.rulebook.outcomes:
+            hint = "The winner of a real fight may claim these. Tiers are checked now."
+            self.fields["outcomes"] = some_of("What is at risk", ((name, name) for name in outcomes), hint)
         if community.rulebook.fight.most_fighters != 2 and len(everyone) > 2:
             self.fields["allies"] = some_of("Also on your side", listed)
             self.fields["more_opponents"] = some_of("More opponents", listed)
             self.fields["free_for_all"] = tick("The opponents also fight each other")
             self.more = "Teams, limit, deadline and dice"
             self._tucked_away[:0] = ["allies", "more_opponents", "free_for_all"]
+
+    def essentials(self) -> list[forms.BoundField]:
+        return [field for field in super().essentials() if field.name != "outcomes"]
+
+    def terms(self) -> Terms:
+        return replace(super().terms(), outcomes=self.cleaned_data.get("outcomes", ()))
 
     def sides(self) -> list[list[Character]]:
         typed = self.cleaned_data

@@ -1,6 +1,8 @@
+from tussle.site.models.between import Group, LedgerEntry, Request, Ware
 from tussle.site.models.communities import Character, Community, FreeRoll, Member, Role, Rules
 from tussle.site.models.fights import Bout, Matter, Seat, Step
 from tussle.site.models.people import Account, ApiToken, Invitation, Tally
+from tussle.site.models.tournaments import Entrant, Leg, Pairing, Tournament
 
 __all__ = [
     "Account",
@@ -8,13 +10,21 @@ __all__ = [
     "Bout",
     "Character",
     "Community",
+    "Entrant",
     "FreeRoll",
+    "Group",
     "Invitation",
+    "LedgerEntry",
+    "Leg",
     "Matter",
     "Member",
+    "Pairing",
+    "Request",
     "Role",
     "Rules",
     "Seat",
     "Step",
     "Tally",
+    "Tournament",
+    "Ware",
 ]

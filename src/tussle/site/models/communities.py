@@ -6,8 +6,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from tussle.campaign.game import Game
+from tussle.campaign.state import State
 from tussle.games import rulebook_from_text
 from tussle.render.markup import BBCODE, MARKDOWN, PLAIN, Markup
+from tussle.rulebook.fields import read_options
 from tussle.rulebook.model import Rulebook
 from tussle.site.models.people import Account
 
@@ -49,6 +52,7 @@ class Community(models.Model):
     boards = models.JSONField(default=list)
     turn_hours = models.IntegerField(null=True, default=72)
     paused = models.BooleanField(default=False)
+    auto_rewards = models.BooleanField(default=False)
 
     class Meta:
         ordering = ("name",)
@@ -59,6 +63,10 @@ class Community(models.Model):
     @property
     def rulebook(self) -> Rulebook:
         return self.rules.rulebook
+
+    @property
+    def game(self) -> Game:
+        return Game(self.rulebook, read_options(self.rulebook, self.options))
 
     @property
     def markup(self) -> Markup:
@@ -80,13 +88,19 @@ class Member(models.Model):
 
 class Character(models.Model):
     community = models.ForeignKey(Community, models.CASCADE, related_name="characters")
-    owner = models.ForeignKey(Account, models.PROTECT, related_name="characters")
+    owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="characters")
+    awaited = models.TextField(default="")
+    """The name of a player who has not claimed it yet."""
     name = models.TextField()
     key = models.TextField()
     sheet = models.JSONField(null=True)
-    """The approved sheet, if there is one yet."""
+    """The approved sheet, if there is one yet. Like the next two, it is what the ledger comes to."""
+    stored_state = models.JSONField(default=dict)
+    life = models.TextField(default="active")
     proposed = models.JSONField(null=True)
     """A first sheet or a change, which staff have not approved."""
+    proposed_changes = models.JSONField(default=list)
+    """The proposal as ledger changes, so that approving it keeps whatever happened in between."""
     refusal = models.TextField(default="")
     version = models.IntegerField(default=0)
     """Counts proposals, so that staff approve the one that they read."""
@@ -98,6 +112,18 @@ class Character(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("character", args=[self.pk])
+
+    @property
+    def state(self) -> State:
+        return State.from_json(self.stored_state)
+
+    @property
+    def active(self) -> bool:
+        return self.sheet is not None and self.life == "active"
+
+    @property
+    def player(self) -> str:
+        return self.owner.username if self.owner else self.awaited or "nobody yet"
 
     @property
     def status(self) -> str:

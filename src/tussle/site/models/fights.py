@@ -36,6 +36,8 @@ class Bout(models.Model):
     spar = models.BooleanField(default=False)
     stakes = models.TextField(default="")
     thread = models.TextField(default="")
+    outcomes = models.JSONField(default=list)
+    """The maims and kills that its challenge named."""
     turn_hours = models.IntegerField(null=True)
     prose_on_forum = models.BooleanField(default=False)
 
@@ -49,6 +51,7 @@ class Bout(models.Model):
     position = models.JSONField(null=True)
     step = models.IntegerField(default=-1)
     last_hash = models.TextField(default="")
+    ended = models.DateTimeField(null=True)
     paused_since = models.DateTimeField(null=True)
     version = models.IntegerField(default=0)
     """Counts every change that an open page should show."""
@@ -72,6 +75,11 @@ class Bout(models.Model):
     @property
     def dice_entered(self) -> bool:
         return not self.anchor
+
+    @property
+    def changes_sheets(self) -> bool:
+        board = self.rulebook.boards.get(self.board)
+        return board is None or board.changes_sheets
 
     @property
     def held(self) -> bool:
@@ -99,6 +107,8 @@ class Seat(models.Model):
     bout = models.ForeignKey(Bout, models.CASCADE, related_name="seats")
     name = models.TextField()
     sheet = models.JSONField()
+    challenged_with = models.JSONField(null=True)
+    """Its sheet at the challenge, which decides what it may do and suffer."""
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="seats")
     account = models.ForeignKey(Account, models.PROTECT, null=True, related_name="seats")
     link_digest = models.TextField(null=True, unique=True)

@@ -1,7 +1,7 @@
 """How a fight comes about: a challenge between characters, or a quick fight from sheets that staff enter."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
@@ -10,14 +10,15 @@ from django.urls import reverse
 
 from tussle.dice.chain import link_of
 from tussle.errors import Faults, InputError
-from tussle.fight.play import set_up
+from tussle.fight.play import checked_limits, set_up
 from tussle.fight.record import write_setup
 from tussle.reading.names import find, fold, suggestion
 from tussle.render.posts import matchup
+from tussle.rulebook.fields import as_written, read_options
 from tussle.rulebook.model import spellings
 from tussle.rulebook.sheets import Sheet
 from tussle.site.models import Bout, Character, Community, Role, Seat
-from tussle.site.services import clocks, throttle
+from tussle.site.services import characters, clocks, ledger, outcomes, throttle
 from tussle.site.services.access import Actor, ForbiddenError, RefusedError
 from tussle.site.services.invitations import DeadLinkError
 from tussle.site.services.journal import new_chain_secret
@@ -39,6 +40,8 @@ class Terms:
     turns: int | None = None
     any_order: bool | Sequence[str] = False
     options: Mapping[str, object] = field(default_factory=dict)
+    outcomes: Sequence[str] = ()
+    """The maims and kills that the winner may claim."""
 
 
 def _options(actor: Actor, community: Community, chosen: Mapping[str, object], faults: Faults) -> dict[str, object]:
@@ -63,18 +66,36 @@ def _thread(address: str) -> str:
     return address
 
 
-def _propose(actor: Actor, community: Community, fighters: Sequence[object], terms: Terms) -> tuple[Bout, list[Sheet]]:
-    bout = Bout(community=community, creator=actor.signed_in(), rules=community.rules, spar=terms.spar)
-    faults = Faults()
-    options = _options(actor, community, terms.options, faults)
+def _tidied(community: Community, terms: Terms, faults: Faults) -> Terms:
     if terms.board and terms.board not in community.boards:
         faults.add("This community has no such board.", suggestion(terms.board, community.boards), ("board",))
     with faults.gather():
-        bout.stakes = short_text(terms.stakes, "stakes")
+        terms = replace(terms, stakes=short_text(terms.stakes, "stakes"))
     with faults.gather():
-        bout.thread = _thread(terms.thread)
+        terms = replace(terms, thread=_thread(terms.thread))
     with faults.gather():
-        bout.turn_hours = clocks.checked_hours(terms.turn_hours, "turn_hours")
+        clocks.checked_hours(terms.turn_hours, "turn_hours")
+    return terms
+
+
+def checked_terms(actor: Actor, community: Community, terms: Terms) -> Terms:
+    """Terms for fights whose fighters are not known yet, fit to store as JSON."""
+    faults, rulebook = Faults(), community.rulebook
+    options, terms = _options(actor, community, terms.options, faults), _tidied(community, terms, faults)
+    with faults.gather("options"):
+        options = {name: as_written(value) for name, value in read_options(rulebook, options).items()}
+    with faults.gather():
+        checked_limits(terms.rounds, terms.turns)
+    faults.raise_any()
+    usual = {name: value for name, value in community.options.items() if not rulebook.options[name].per_fight}
+    return replace(terms, any_order=False, options={k: v for k, v in options.items() if v != usual.get(k)})
+
+
+def _propose(actor: Actor, community: Community, fighters: Sequence[object], terms: Terms) -> tuple[Bout, list[Sheet]]:
+    bout = Bout(community=community, creator=actor.signed_in(), rules=community.rules, spar=terms.spar)
+    faults = Faults()
+    options, terms = _options(actor, community, terms.options, faults), _tidied(community, terms, faults)
+    bout.stakes, bout.thread, bout.turn_hours = terms.stakes, terms.thread, terms.turn_hours
     with faults.gather():
         setup, sheets = set_up(community.rulebook, fighters, options, terms.rounds, terms.turns, terms.any_order)
     faults.raise_any()
@@ -92,29 +113,49 @@ def _side_names(sides: Sequence[Sequence[Character]]) -> list[str]:
     return [f"Team {side[0].name}"[:100] if len(side) > 1 else "" for side in sides]
 
 
+def _check_fighters(community: Community, sides: Sequence[Sequence[Character]], terms: Terms) -> None:
+    cast = [character for side in sides for character in side]
+    if len(sides) < 2 or not all(sides):
+        raise InputError("A challenge needs a fighter on each of at least two sides.")
+    if any(character.community != community or character.sheet is None for character in cast):
+        raise InputError("Only the approved characters of this community can fight.")
+    if len(set(cast)) < len(cast):
+        raise InputError("A character is in this fight twice.", "Choose each one once.")
+    for character in cast:
+        characters.must_be_fit(character, real=not terms.spar)
+
+
+def arrange(actor: Actor, community: Community, sides: Sequence[Sequence[Character]], terms: Terms) -> Bout:
+    """Proposes a fight between characters, whoever owns them. Call it in a transaction."""
+    sides = [[ledger.locked(character) for character in side] for side in sides]
+    _check_fighters(community, sides, terms)
+    cast = [(one, side_name) for side, side_name in zip(sides, _side_names(sides), strict=True) for one in side]
+    fighters = [characters.fighting_sheet(one) | {"side": side_name} for one, side_name in cast]
+    bout, sheets = _propose(actor, community, fighters, terms)
+    if terms.outcomes:
+        if terms.spar or not bout.changes_sheets:
+            raise InputError("Only a real fight can end in a maim or a kill.", path=("outcomes",))
+        bout.outcomes = outcomes.checked_names(community.game, terms.outcomes, sides)
+        bout.save()
+    for (character, _), sheet in zip(cast, sheets, strict=True):
+        bout.seats.create(
+            name=sheet.name,
+            sheet=sheet.as_written(),
+            challenged_with=character.sheet,
+            character=character,
+            account=character.owner,
+            accepted=character.owner == actor.account,
+        )
+    return bout
+
+
 @transaction.atomic
 def challenge(actor: Actor, community: Community, sides: Sequence[Sequence[Character]], terms: Terms) -> Bout:
     """The first character of the first side is the challenger."""
-    account = actor.must_be(Role.PLAYER, community)
-    characters = [character for side in sides for character in side]
-    if len(sides) < 2 or not all(sides):
-        raise InputError("A challenge needs a fighter on each of at least two sides.")
-    if any(character.community != community or character.sheet is None for character in characters):
-        raise InputError("Only the approved characters of this community can fight.")
-    if len(set(characters)) < len(characters):
-        raise InputError("A character is in this fight twice.", "Choose each one once.")
-    if characters[0].owner != account and not actor.is_staff(community):
+    actor.must_be(Role.PLAYER, community)
+    if sides and sides[0] and sides[0][0].community == community and not ledger.may_act_for(actor, sides[0][0]):
         raise ForbiddenError("You can only challenge with a character of your own.")
-    named = zip(sides, _side_names(sides), strict=True)
-    bout, sheets = _propose(
-        actor, community, [one.sheet | {"side": name} for side, name in named for one in side], terms
-    )
-    for character, sheet in zip(characters, sheets, strict=True):
-        own = character.owner == account
-        bout.seats.create(
-            name=sheet.name, sheet=sheet.as_written(), character=character, account=character.owner, accepted=own
-        )
-    return bout
+    return arrange(actor, community, sides, terms)
 
 
 @transaction.atomic

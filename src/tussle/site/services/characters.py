@@ -1,89 +1,118 @@
 """Characters: players propose sheets and changes, and staff approve them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tussle.errors import InputError
+from tussle.campaign import creation
+from tussle.campaign.condition import as_of, known_moves
+from tussle.campaign.game import must_be_active
+from tussle.campaign.groups import group_of
+from tussle.campaign.ledger import apply, changes_between, without
+from tussle.campaign.state import State
 from tussle.reading.names import fold
-from tussle.rulebook.fields import read_options
-from tussle.rulebook.sheets import read_sheet
-from tussle.site.models import Character, Community, Role
-from tussle.site.services.access import Actor, ForbiddenError, StaleError
-from tussle.site.services.texts import reason_text
+from tussle.reading.phrasing import either
+from tussle.site.models import Account, Character, Community, Role
+from tussle.site.services import ledger
+from tussle.site.services.access import Actor, StaleError
+from tussle.site.services.texts import reason_text, short_text
+
+may_change, must_be_able_to_change = ledger.may_act_for, ledger.must_act_for
 
 
 def approved(community: Community) -> QuerySet[Character]:
-    return community.characters.filter(sheet__isnull=False).select_related("owner")
+    """Those that can fight."""
+    return community.characters.filter(sheet__isnull=False, life="active").select_related("owner")
 
 
 def pending(community: Community) -> QuerySet[Character]:
     return community.characters.filter(proposed__isnull=False, refusal="").select_related("owner")
 
 
-def may_change(actor: Actor, character: Character) -> bool:
-    owns = actor.account == character.owner and bool(actor.role_in(character.community))
-    return owns or actor.is_staff(character.community)
+def fighting_sheet(character: Character) -> dict[str, object]:
+    """Its sheet as a fight would freeze it now, with boosts and recovery in."""
+    return dict(as_of(character.community.game, character.state, timezone.now()).sheet)
 
 
-def must_be_able_to_change(actor: Actor, character: Character) -> None:
-    actor.must_be(Role.PLAYER, character.community)
-    if not may_change(actor, character):
-        raise ForbiddenError(f"Only the player of {character.name}, or staff, can change its sheet.")
+def must_be_fit(character: Character, *, real: bool) -> None:
+    game, state = character.community.game, character.state
+    must_be_active(state)
+    if real and game.rulebook.real_fights:
+        game.require(game.rulebook.real_fights.needs, state)
 
 
-def _take_name(character: Character, name: str) -> None:
-    if character.community.characters.filter(key=fold(name)).exclude(pk=character.pk).exists():
-        raise InputError(f'There is already a character called "{name}" here.', "Choose another name.", ("name",))
-    character.name, character.key = name, fold(name)
+def _settle_group(character: Character, state: State) -> State:
+    """A group that staff name on a sheet is made, if it is new."""
+    game = character.community.game
+    if not game.rulebook.groups or (name := group_of(game, state)) == group_of(game, character.state):
+        return state
+    if name:
+        name = character.community.groups.get_or_create(key=fold(name), defaults={"name": name})[0].name
+    return replace(state.with_sheet(**{game.rulebook.groups.field: name or None}), rank="", leader=False)
 
 
-def _approve(character: Character) -> None:
-    _take_name(character, character.proposed["name"])
-    character.sheet, character.proposed, character.refusal = character.proposed, None, ""
+def _approve(actor: Actor, character: Character, reason: str) -> None:
+    game, old = character.community.game, character.state
+    state = game.checked(_settle_group(character, apply(old, character.proposed_changes)))
+    character.proposed, character.proposed_changes, character.refusal = None, [], ""
+    if not old.sheet:
+        ledger.write(actor, character, state, "creation", reason or "The first sheet")
+    elif state != old:
+        learned = without(known_moves(game, state), known_moves(game, old))
+        lesson = f" (learns {either(learned, 'and')})" if learned else ""
+        ledger.write(actor, character, state, "sheet", (reason or "A change to the sheet") + lesson)
 
 
-def _propose(actor: Actor, character: Character, written: Mapping[str, object]) -> Character:
-    community = character.community
-    sheet = read_sheet(community.rulebook, read_options(community.rulebook, community.options), written)
-    known_as = character.name
-    _take_name(character, sheet.name)
+def _wanted(actor: Actor, character: Character, written: Mapping[str, object]) -> State:
+    """Staff are free of the rules for creation."""
+    game, state = character.community.game, character.state
+    sheet = {key: value for key, value in game.sheet(State(written)).as_written().items() if key != "side"}
+    if actor.is_staff(character.community):
+        return replace(state, sheet=sheet)
+    return creation.changed_by_player(game, state, sheet) if state.sheet else creation.created(game, sheet)
+
+
+def _propose(actor: Actor, character: Character, written: Mapping[str, object], reason: str) -> Character:
+    wanted, known_as = _wanted(actor, character, written), character.name
+    ledger.take_name(character, wanted.name)
     if character.sheet is not None:
         # It keeps its approved name until the new one is approved.
-        _take_name(character, known_as)
-    character.proposed = {key: value for key, value in sheet.as_written().items() if key != "side"}
+        ledger.take_name(character, known_as)
+    character.proposed, character.proposed_changes = dict(wanted.sheet), changes_between(character.state, wanted)
     character.refusal, character.version, character.changed = "", character.version + 1, timezone.now()
-    if actor.is_staff(community):
-        _approve(character)
+    if actor.is_staff(character.community):
+        _approve(actor, character, short_text(reason, "reason"))
     character.save()
     return character
 
 
 @transaction.atomic
-def create(actor: Actor, community: Community, written: Mapping[str, object]) -> Character:
-    """What staff send is approved at once."""
-    return _propose(actor, Character(community=community, owner=actor.must_be(Role.PLAYER, community)), written)
+def create(
+    actor: Actor, community: Community, written: Mapping[str, object], owner: Account | None = None
+) -> Character:
+    """What staff send is approved at once, and only they can name another owner."""
+    account = actor.must_be(Role.STAFF if owner else Role.PLAYER, community)
+    return _propose(actor, Character(community=community, owner=owner or account), written, "")
 
 
 @transaction.atomic
-def change(actor: Actor, character: Character, written: Mapping[str, object]) -> Character:
+def change(actor: Actor, character: Character, written: Mapping[str, object], reason: str = "") -> Character:
     """The approved sheet stays in use until the change is approved. Running fights keep theirs."""
-    must_be_able_to_change(actor, character)
-    return _propose(actor, Character.objects.select_for_update().get(pk=character.pk), written)
+    return _propose(actor, ledger.locked_for_its_player(actor, character), written, reason)
 
 
 @transaction.atomic
 def review(actor: Actor, character: Character, version: int, *, approve: bool, reason: str = "") -> Character:
     actor.must_be(Role.STAFF, character.community)
-    character = Character.objects.select_for_update().get(pk=character.pk)
+    character = ledger.locked(character)
     if character.status != "pending" or character.version != version:
-        raise StaleError(
-            f"The sheet of {character.name} has changed or been judged since you opened it.", "Look again."
-        )
+        cause = f"The sheet of {character.name} has changed or been judged since you opened it."
+        raise StaleError(cause, "Look again.")
     if approve:
-        _approve(character)
+        _approve(actor, character, short_text(reason, "reason") or f"Proposed by {character.player}")
     else:
         character.refusal = reason_text(reason)
     character.save()

@@ -1,7 +1,7 @@
 """Founding a community, its settings and its members."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from itertools import count
 from typing import Any
@@ -15,7 +15,7 @@ from tussle.games import rulebook_from_text
 from tussle.reading.names import clean, suggestion
 from tussle.rulebook.fields import as_written, read_options
 from tussle.site.models import Community, Member, Role, Rules
-from tussle.site.services import clocks, invitations
+from tussle.site.services import clocks, invitations, owners
 from tussle.site.services.access import Actor, NotFoundError, storable_id
 from tussle.site.services.keys import digest_of
 from tussle.site.services.texts import short_text, storable
@@ -36,6 +36,7 @@ class Settings:
     format: str = Community.Format.BBCODE
     private: bool = False
     prose_on_forum: bool = False
+    auto_rewards: bool = False
     boards: Sequence[str] = ()
     turn_hours: int | None = 72
     options: Mapping[str, object] = field(default_factory=dict)
@@ -62,6 +63,7 @@ def _apply(community: Community, settings: Settings) -> None:
     faults.raise_any()
     community.time_zone, community.format = settings.time_zone, settings.format
     community.private, community.prose_on_forum = settings.private, settings.prose_on_forum
+    community.auto_rewards = settings.auto_rewards
     community.save()
 
 
@@ -86,7 +88,7 @@ def found(actor: Actor, invitation: str, rules: str, settings: Settings) -> Comm
     else:
         actor.must_be_host()
     community = Community(slug=_free_slug(settings.name), rules=stored_rules(rules))
-    _apply(community, settings)
+    _apply(community, replace(settings, boards=settings.boards or list(community.rulebook.boards)))
     community.members.create(account=account, role=Role.ADMIN)
     return community
 
@@ -114,6 +116,7 @@ def set_role(actor: Actor, community: Community, account: int, role: Role | None
     if role != Role.ADMIN and not community.members.filter(role=Role.ADMIN).exclude(pk=member.pk).exists():
         raise InputError("A community needs an admin.", "Make somebody else an admin first.")
     if role is None:
+        owners.queue_what_is_left(member)
         member.delete()
     else:
         member.role = role

@@ -11,6 +11,7 @@ from tussle.site.models import Bout, Matter, Role, Seat
 from tussle.site.services import clocks
 from tussle.site.services.access import Actor, NotFoundError, StaleError, storable_id
 from tussle.site.services.journal import LEFT_TO_STAFF, staff_marks
+from tussle.site.services.signals import fight_changed
 from tussle.site.services.texts import reason_text, short_text
 
 
@@ -52,10 +53,12 @@ def settle(actor: Actor, bout: Bout, number: int, answer: str) -> None:
     if not _settle(matter, staff_marks(actor, list(bout.seats.all())), reason_text(answer)):
         raise StaleError("Somebody has already answered this.")
     clocks.follow_pauses(bout)
+    fight_changed.send(Bout, bout=bout)
 
 
-def _log_takedown(actor: Actor, bout: Bout, step: int, what: str, reason: str) -> None:
-    matter = bout.matters.create(kind=Matter.Kind.REPORT, step=step, text=f"{what} was taken down.")
+def log_ruling(actor: Actor, bout: Bout, step: int, what: str, reason: str) -> None:
+    """Puts on the fight's page what staff did outside its record, and why."""
+    matter = bout.matters.create(kind=Matter.Kind.REPORT, step=step, text=what)
     _settle(bout.matters.filter(pk=matter.pk), staff_marks(actor, list(bout.seats.all())), reason_text(reason))
     bout.touch()
 
@@ -69,7 +72,7 @@ def take_down_prose(actor: Actor, bout: Bout, number: int, reason: str) -> None:
     if step is None or step.sealed.pop("text", None) is None:
         raise InputError("That step has no prose.", path=("step",))
     step.save()
-    _log_takedown(actor, bout, number, f"The prose of step {number}", reason)
+    log_ruling(actor, bout, number, f"The prose of step {number} was taken down.", reason)
 
 
 @transaction.atomic
@@ -78,4 +81,4 @@ def take_down_closing(actor: Actor, seat: Seat, reason: str) -> None:
     bout = clocks.locked(seat.bout)
     if not bout.seats.filter(pk=seat.pk).exclude(closing_prose="").update(closing_prose=""):
         raise InputError(f"{seat.name} has no closing prose.")
-    _log_takedown(actor, bout, bout.step, f"The closing prose of {seat.name}", reason)
+    log_ruling(actor, bout, bout.step, f"The closing prose of {seat.name} was taken down.", reason)

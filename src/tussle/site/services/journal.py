@@ -23,6 +23,7 @@ from tussle.render.standing import outcome
 from tussle.site.models import Bout, Matter, Seat, Step
 from tussle.site.services import clocks
 from tussle.site.services.access import Actor
+from tussle.site.services.signals import fight_changed
 
 Marks = dict[str, str | bool]
 LEFT_TO_STAFF = "The rules leave the outcome of this fight to staff."
@@ -167,4 +168,5 @@ class Journal:
         for seat in self.seats:
             seat.save()
         clocks.follow_pauses(bout)
+        fight_changed.send(Bout, bout=bout)
         return bout

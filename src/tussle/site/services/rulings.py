@@ -18,8 +18,8 @@ from tussle.fight.status import status
 from tussle.fight.tactics import tactic_action
 from tussle.rulebook.model import PASS, YIELD
 from tussle.site.models import Bout, Character, Role, Seat
-from tussle.site.services import clocks, disputes
-from tussle.site.services.access import Actor
+from tussle.site.services import characters, clocks, disputes
+from tussle.site.services.access import Actor, StaleError
 from tussle.site.services.acting import must_be_current, play_tactics, running
 from tussle.site.services.challenges import checked_run_by
 from tussle.site.services.journal import Journal, Marks, staff_marks
@@ -121,8 +121,9 @@ def add_fighter(
     if isinstance(fighter, Character):
         if fighter.community != bout.community or fighter.sheet is None:
             raise InputError("Only the approved characters of this community can fight.")
+        characters.must_be_fit(fighter, real=not bout.spar)
         seat.character, seat.account = fighter, fighter.owner
-    written = fighter.sheet if isinstance(fighter, Character) else fighter
+    written = characters.fighting_sheet(fighter) if isinstance(fighter, Character) else fighter
     played = play_action(journal.fight, Join({**written, **({"side": side} if side else {})}), journal.dice())
     assert isinstance(played.action, Join)
     seat.sheet, seat.name = played.action.fighter, str(played.action.fighter["name"])
@@ -197,3 +198,22 @@ def set_run_by(actor: Actor, seat: Seat, run_by: str, faces: Sequence[int] = ())
     journal.seat_of(seat.name).run_by = checked_run_by(run_by)
     play_tactics(journal)
     return journal.close()
+
+
+@transaction.atomic
+def rule_on_lateness(actor: Actor, seat: Seat, *, excused: bool, reason: str) -> None:
+    """Gives a late player another turn's time, or passes the turn."""
+    actor.must_be(Role.STAFF, seat.bout.community)
+    bout = clocks.locked(seat.bout)
+    seat = bout.seats.get(pk=seat.pk)
+    if not seat.late:
+        raise StaleError(f"{seat.name} is no longer late.")
+    if excused:
+        clocks.extend(actor, seat, bout.turn_hours or 1)
+    elif seat.waiting:
+        rule_on_absence(actor, seat, bout.step, forfeit=False)
+    else:
+        clocks.mark_posted(actor, seat)
+    if reason:
+        ruling = f"{seat.name} was late, and {'got more time' if excused else 'the fight went on'}."
+        disputes.log_ruling(actor, clocks.locked(bout), bout.step, ruling, reason)

@@ -13,9 +13,11 @@ from tussle.fight.record_file import first_hash, write_head
 from tussle.fight.state import Setup
 from tussle.rulebook.sheets import Sheet
 from tussle.site.models import Bout, Role, Seat
+from tussle.site.services import characters
 from tussle.site.services.access import Actor, ForbiddenError
 from tussle.site.services.acting import play_tactics
 from tussle.site.services.journal import Journal, Marks, staff_marks
+from tussle.site.services.signals import fight_changed
 
 _SEED = re.compile("[0-9a-f]{16,64}")
 
@@ -25,11 +27,19 @@ def _must_be_proposed(bout: Bout) -> None:
         raise IllegalActionError("This fight has already started." if bout.started else "This fight is called off.")
 
 
+def sheet_of(seat: Seat) -> dict[str, object]:
+    """The sheet that the fight froze, or until it starts the one that it would freeze now."""
+    if seat.bout.started or seat.character is None:
+        return dict(seat.sheet)
+    return characters.fighting_sheet(seat.character) | {k: seat.sheet[k] for k in ("name", "side") if k in seat.sheet}
+
+
 def _freeze(journal: Journal) -> tuple[Setup, list[Sheet]]:
     bout = journal.bout
     for seat in journal.seats:
         if seat.character:
-            seat.sheet = seat.character.sheet | {key: seat.sheet[key] for key in ("name", "side") if key in seat.sheet}
+            characters.must_be_fit(seat.character, real=not bout.spar)
+            seat.sheet = sheet_of(seat)
     setup, sheets = set_up(bout.rulebook, [seat.sheet for seat in journal.seats], **bout.terms)
     players = [seat for seat in journal.seats if not seat.staff_run]
     host_seeded = not players or not all(seat.seed for seat in players)
@@ -107,4 +117,5 @@ def call_off(actor: Actor, bout: Bout) -> Bout:
     _must_be_proposed(bout)
     bout.stage, bout.outcome = Bout.Stage.CALLED_OFF, f"Called off by {by}"
     bout.touch()
+    fight_changed.send(Bout, bout=bout)
     return bout

@@ -8,8 +8,9 @@ from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from tussle.site.models import Bout, Character, Community, Matter, Role, Seat
-from tussle.site.services import characters
+from tussle.reading.phrasing import counted
+from tussle.site.models import Bout, Character, Community, Matter, Request, Role, Seat
+from tussle.site.services import characters, groups, ledger, steals
 from tussle.site.services.access import Actor
 
 
@@ -22,6 +23,8 @@ class Errand:
     community: Community
     due: datetime | None = None
     late: bool = False
+    key: str = ""
+    """What `queue.decide_many` takes, if it can be decided in bulk."""
 
 
 def _seats() -> QuerySet[Seat]:
@@ -39,20 +42,65 @@ def _member_errands(actor: Actor) -> Iterator[Errand]:
     if actor.account:
         own |= Q(account=actor.account, bout__community__in=actor.roles)
     asked = Q(waiting=True) | Q(must_post=True) | Q(accepted=False, bout__stage=Bout.Stage.PROPOSED)
+    challenges = set()
     for seat in _seats().filter(own, asked).order_by(F("due").asc(nulls_last=True)):
         if seat.must_post:
-            yield _seat_errand("post", f"Post the turn of {seat.name}", seat)
+            yield _seat_errand("post", f"Post {seat.name}'s turn", seat)
         elif seat.waiting:
-            yield _seat_errand("turn", f"Take the turn of {seat.name}", seat)
-        else:
+            yield _seat_errand("turn", f"Take {seat.name}'s turn", seat)
+        elif seat.bout_id not in challenges:
+            challenges.add(seat.bout_id)
             yield _seat_errand("challenge", f"Answer a challenge to {seat.name}", seat)
     refused = Character.objects.filter(owner=actor.account, community__in=actor.roles).exclude(refusal="")
     for one in refused.select_related("community") if actor.account else ():
         yield Errand("character", f"Mend the sheet of {one.name}", one.refusal, one.get_absolute_url(), one.community)
 
 
+def _open_requests() -> QuerySet[Request]:
+    return Request.objects.filter(status=Request.Status.PENDING).select_related("community__rules", "character", "bout")
+
+
+def _asks_of(actor: Actor, request: Request) -> str | None:
+    """What the request wants from this member as a player, if anything."""
+    if request.consent == Request.Consent.AWAITED:
+        return "It needs your consent." if ledger.owns(actor, request.character) else None
+    if request.kind == Request.Kind.JOINING:
+        return "You lead the group." if groups.leads(actor, request.community, request.details["group"]) else None
+    able = steals.defenders(actor, request) if steals.open_to_defenders(request) else []
+    return "Choose a fight or a roll." if any(ledger.owns(actor, one) for one in able) else None
+
+
+def _between_fights(actor: Actor) -> Iterator[Errand]:
+    kinds = (Request.Kind.OUTCOME, Request.Kind.JOINING, Request.Kind.STEAL)
+    for request in _open_requests().filter(community__in=actor.roles, kind__in=kinds):
+        if asked := _asks_of(actor, request):
+            yield Errand(request.kind, request.title, asked, request.get_absolute_url(), request.community, request.due)
+
+
 def for_member(actor: Actor) -> list[Errand]:
-    return list(_member_errands(actor))
+    return [*_member_errands(actor), *_between_fights(actor)]
+
+
+def _for_staff_to_decide(request: Request) -> str | None:
+    """A line about the request, once it is the staff's to decide."""
+    if request.kind == Request.Kind.STEAL:
+        return steals.for_staff(request)
+    if request.consent == Request.Consent.AWAITED:
+        return None
+    if request.bout and request.bout.paused_since and request.bout.held:
+        return "Held until staff answer what was asked about the fight."
+    if request.kind == Request.Kind.TRAINING:
+        return " ".join([f"{counted(request.points or 0, 'point')}.", *request.details["flags"]])
+    if request.notes:
+        return str(request.notes[-1])
+    return request.bout.title if request.bout else request.thread
+
+
+def _requests_for_staff(community: Community) -> Iterator[Errand]:
+    for request in _open_requests().filter(community=community).defer("bout__head", "bout__position"):
+        if (detail := _for_staff_to_decide(request)) is not None:
+            url, key = request.get_absolute_url(), f"request:{request.pk}"
+            yield Errand(request.kind, request.title, detail, url, community, key=key)
 
 
 def _staff_errands(community: Community) -> Iterator[Errand]:
@@ -65,13 +113,16 @@ def _staff_errands(community: Community) -> Iterator[Errand]:
     staff_run = Q(waiting=True) & ~Q(run_by=Seat.RunBy.PLAYER)
     for seat in _seats().filter(Q(due__lt=timezone.now()) | staff_run, bout__community=community):
         if seat.staff_run:
-            yield _seat_errand("turn", f"Take the turn of {seat.name}", seat)
+            yield _seat_errand("turn", f"Take {seat.name}'s turn", seat)
         elif seat.late and not seat.bout.paused_since:
             url = reverse("fight-staff", args=[seat.bout_id])
-            yield Errand("late", f"{seat.name} is late", seat.bout.title, url, community, seat.due, late=True)
+            title, key = f"{seat.name} is late", f"late:{seat.pk}"
+            yield Errand("late", title, seat.bout.title, url, community, seat.due, late=True, key=key)
     for one in characters.pending(community).order_by("changed"):
         title = f"{'A change to' if one.sheet else 'A new character,'} {one.name}"
-        yield Errand("character", title, f"From {one.owner.username}", one.get_absolute_url(), community)
+        key = f"character:{one.pk}:{one.version}"
+        yield Errand("character", title, f"From {one.player}", one.get_absolute_url(), community, key=key)
+    yield from _requests_for_staff(community)
 
 
 def for_staff(actor: Actor, community: Community) -> list[Errand]:

@@ -1,0 +1,85 @@
+"""The shape that a character is in at a given moment: boosts, recovery and healing."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime
+
+from immutabledict import immutabledict
+
+from tussle.campaign.game import Game, must_be_active
+from tussle.campaign.state import Boost, State
+from tussle.campaign.threads import thread_key
+from tussle.dice.keyed import seeded_dice
+from tussle.errors import IllegalActionError, InputError
+from tussle.fight import legal
+from tussle.fight.roster import enter
+from tussle.fight.scene import Scene
+from tussle.fight.scope import FightScope
+from tussle.fight.state import Fight, Level, Setup
+
+
+def running_boosts(state: State, now: datetime) -> list[Boost]:
+    return [boost for boost in state.boosts if boost.until > now]
+
+
+def recovering_until(state: State, now: datetime) -> datetime | None:
+    return max((until for until in state.recoveries if until > now), default=None)
+
+
+def as_of(game: Game, state: State, now: datetime) -> State:
+    """The state with the sheet that it would take into a fight now."""
+    totals: Counter[str] = Counter()
+    for boost in running_boosts(state, now):
+        totals[boost.stat] += boost.amount
+    for stat, amount in totals.items():
+        state = game.raised(state, stat, amount)[0]
+    if (recovery := game.rulebook.recovery) and recovering_until(state, now):
+        healed = {recovery.healed: max(0, state.healed)} if recovery.healed else {}
+        state = state.with_sheet(**{recovery.flag: True}, **healed)
+    return state
+
+
+def _on_entering(game: Game, state: State) -> FightScope:
+    """The engine itself says how a sheet enters a fight, so that no rule is written twice."""
+    scope = FightScope(Scene(Fight(Setup(game.rulebook, immutabledict(game.options))), seeded_dice(0)))
+    enter(scope, [game.sheet(state)])
+    return scope
+
+
+def starting_level(game: Game, state: State, now: datetime) -> tuple[str, Level] | None:
+    """Its first bar, as a fight would start now."""
+    pools = _on_entering(game, as_of(game, state, now)).scene[0].pools
+    return next(((name, level) for name, level in pools.items() if game.rulebook.pools[name].show == "bar"), None)
+
+
+def known_moves(game: Game, state: State) -> list[str]:
+    scope = _on_entering(game, state)
+    scopes = ((move, legal.move_scope(scope, 0, move, 0)) for move in game.rulebook.moves.values())
+    return [str(move.name) for move, inner in scopes if not legal.unmet(inner, move.needs, hiding=True)]
+
+
+def start_recovery(state: State, until: datetime, now: datetime) -> State:
+    """Healing from before does not carry over to a new wound."""
+    return replace(state, recoveries=(*(end for end in state.recoveries if end > now), until), healed=0)
+
+
+def healing_by(game: Game, healer: State, now: datetime) -> int:
+    healing = game.has(game.rulebook.healing, "healing")
+    must_be_active(healer)
+    game.require(healing.needs, healer)
+    return game.whole(healing.amount, as_of(game, healer, now))
+
+
+def heal(game: Game, state: State, amount: int, thread: str, now: datetime) -> State:
+    game.has(game.rulebook.healing, "healing")
+    must_be_active(state)
+    key = thread_key(thread)
+    if amount < 1:
+        raise InputError("Healing restores at least 1.", path=("amount",))
+    if key in state.healed_in:
+        raise IllegalActionError(f"{state.name} has already been healed in this thread.", path=("thread",))
+    if not recovering_until(state, now):
+        raise IllegalActionError(f"{state.name} is not recovering, so there is nothing to heal.")
+    state = replace(state, healed=max(0, state.healed) + amount, healed_in=(*state.healed_in, key))
+    bar = starting_level(game, state, now)
+    return replace(state, recoveries=()) if bar and bar[1].now == bar[1].full else state

@@ -1,0 +1,69 @@
+"""Being in a group, and being stolen into or out of one."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from tussle import limits
+from tussle.campaign.game import Game, must_be_active
+from tussle.campaign.state import State
+from tussle.errors import IllegalActionError, RuleError
+from tussle.formula.roll import Roll
+from tussle.formula.tray import DiceSource
+from tussle.formula.working import Working, dice_in
+
+
+def group_of(game: Game, state: State) -> str:
+    """Empty for a loner."""
+    return str(state.sheet.get(game.rulebook.groups.field) or "") if game.rulebook.groups else ""
+
+
+def join(game: Game, state: State, group: str) -> State:
+    """A rank or the lead in an earlier group does not come along."""
+    field = game.has(game.rulebook.groups, "groups").field
+    if group == group_of(game, state):
+        return state
+    return game.checked(replace(state.with_sheet(**{field: group or None}), rank="", leader=False))
+
+
+def leave(game: Game, state: State) -> State:
+    return join(game, state, "")
+
+
+def check_steal(game: Game, thief: State, target: State, stealing_ranks: Collection[str], *, rescue: bool) -> None:
+    """A group that marks no stealing ranks lets any member steal."""
+    game.has(game.rulebook.steals, "stealing")
+    must_be_active(thief)
+    must_be_active(target)
+    own, theirs = group_of(game, thief), group_of(game, target)
+    if thief.name == target.name or (own and own == theirs):
+        raise IllegalActionError(f"{target.name} is already with {thief.name}.")
+    if rescue and not theirs:
+        raise IllegalActionError(f"{target.name} is in no group to be rescued from.")
+    if not rescue and not own:
+        raise IllegalActionError(f"{thief.name} has no group to take {target.name} to.", "A loner can only rescue.")
+    if stealing_ranks and thief.rank not in stealing_ranks:
+        raise IllegalActionError(f"In {own}, only these ranks steal: {', '.join(stealing_ranks)}.")
+
+
+def answer_due(game: Game, named: datetime) -> datetime:
+    return named + timedelta(hours=game.has(game.rulebook.steals, "stealing").hours)
+
+
+def roll_off(game: Game, thief: State, defender: State, dice: DiceSource) -> list[tuple[Roll, Roll]]:
+    """The thief's and the defender's roll, again after each tie. The last pair decides."""
+    formula, scopes = game.has(game.rulebook.steals, "stealing").roll, [game.scope(thief), game.scope(defender)]
+    tray = scopes[1].tray = scopes[0].tray
+    tray.source = dice
+    pairs: list[tuple[Roll, Roll]] = []
+    while not pairs or pairs[-1][0].total == pairs[-1][1].total:
+        if len(pairs) == limits.LIST_ITEMS:
+            raise RuleError("This roll ties every time.", "Mend the rulebook's [steals] roll.")
+        one, other = (scope.working(formula) for scope in scopes)
+        pairs.append((_roll(formula.source, one), _roll(formula.source, other)))
+    dice.close(len(tray.rolled))
+    return pairs
+
+
+def _roll(source: str, working: Working) -> Roll:
+    return Roll(source, working.value, tuple(dice_in(working)), working)

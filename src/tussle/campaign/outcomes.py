@@ -1,0 +1,37 @@
+"""Maims and kills: who may do what to whom, and what it leaves."""
+
+from dataclasses import dataclass, replace
+
+from tussle.campaign.game import Game
+from tussle.campaign.state import State
+from tussle.errors import IllegalActionError
+from tussle.reading.names import find
+
+
+@dataclass(frozen=True)
+class Permit:
+    outcome: str
+    """What it comes to: a second lesser maim can complete a graver one."""
+    needs_consent: bool
+
+
+def outcome_named(game: Game, typed: str) -> str:
+    return find(typed, list(game.has(game.rulebook.outcomes, "maims or kills")), "outcome")
+
+
+def permit(game: Game, name: str, winner: State, victim: State) -> Permit:
+    rules = game.rulebook.outcomes
+    meant = rules[name].twice if rules[name].twice and name in victim.maims else name
+    outcome, scope = rules[meant], game.scope(winner, victim)
+    if outcome.allowed and not scope.value(outcome.allowed):
+        what = name if meant == name else f"{name} a second time, which comes to {meant},"
+        raise IllegalActionError(f"{what} is not allowed between {winner.name} and {victim.name}.", outcome.about)
+    return Permit(meant, bool(outcome.consent and scope.value(outcome.consent)))
+
+
+def die(state: State) -> State:
+    return replace(state, status="dead", leader=False)
+
+
+def suffer(game: Game, state: State, name: str) -> State:
+    return die(state) if game.rulebook.outcomes[name].kills else replace(state, maims=(*state.maims, name))

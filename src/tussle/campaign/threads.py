@@ -1,0 +1,21 @@
+"""Tells forum threads apart, since some things happen once a thread."""
+
+import re
+
+from tussle.errors import InputError
+from tussle.reading.names import fold
+
+_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?([\w.:-]+\.[\w:-]+/[^\s?#]*)(?:\?([^\s#]*))?(?:#\S*)?", re.IGNORECASE)
+_PAGE_IN_PATH = re.compile(r"/(?:page[-/]?\d+|post-\d+|unread|latest)/?$")
+_NOT_THE_THREAD = ("page", "start", "st", "sid", "s", "scrollto", "view", "hilit")
+
+
+def thread_key(typed: str) -> str:
+    """The same for every page of one thread's address, or for a title however it is cased."""
+    if address := _ADDRESS.fullmatch(typed.strip()):
+        parts = (address[2] or "").lower().split("&")
+        query = "&".join(sorted(part for part in parts if part and part.partition("=")[0] not in _NOT_THE_THREAD))
+        return _PAGE_IN_PATH.sub("", address[1].lower()).rstrip("/") + (f"?{query}" if query else "")
+    if not fold(typed):
+        raise InputError("Name the thread.", "Give its address or its title.", ("thread",))
+    return fold(typed)

@@ -1,0 +1,51 @@
+"""The parts that all of a rulebook's tables are made of."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, PlainValidator, ValidationInfo
+
+from tussle.errors import TussleError
+from tussle.rulebook import code
+from tussle.rulebook.forms import Form, RefusedError
+
+
+def _code(kind: type[code.Formula | code.Procedure | code.Template]) -> PlainValidator:
+    def read(written: object, info: ValidationInfo) -> code.Code:
+        assert info.context, "the loader passes the rulebook's phrases"
+        try:
+            return kind.read(written, info.context)
+        except TussleError as error:
+            raise RefusedError(error) from None
+
+    return PlainValidator(read)
+
+
+def short_for(key: str) -> BeforeValidator:
+    """Lets a lone value stand for a table with just this key."""
+    return BeforeValidator(lambda written: written if isinstance(written, dict) else {key: written})
+
+
+one_or_more = BeforeValidator(lambda written: written if isinstance(written, list) else [written])
+
+Formula = Annotated[code.Formula, _code(code.Formula)]
+Procedure = Annotated[code.Procedure, _code(code.Procedure)]
+Template = Annotated[code.Template, _code(code.Template)]
+Words = Annotated[list[str], one_or_more]
+
+
+class Entry(Form):
+    """Something that a rulebook declares, with where it comes from."""
+
+    about: str = ""
+    origin: Literal["printed", "ruling", "example"] = "printed"
+    rulings: Words = []
+    examples: Words = []
+
+
+class Need(Entry):
+    rule: Formula
+    message: Template
+    hides: bool = False
+
+
+Needs = Annotated[list[Need], one_or_more]

@@ -1,0 +1,117 @@
+"""The only way in which a character changes: by an entry that says who, when and why."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from tussle.campaign import ledger
+from tussle.campaign.state import State
+from tussle.errors import IllegalActionError, InputError
+from tussle.reading.names import fold
+from tussle.site.models import Bout, Character, LedgerEntry, Role
+from tussle.site.services.access import Actor, ForbiddenError, NotFoundError, storable_id
+from tussle.site.services.texts import reason_text
+
+THE_RULES = Actor()
+"""Stands for Tussle itself, where an entry follows from a rule."""
+
+
+def name_of(actor: Actor) -> str:
+    return actor.account.username if actor.account else "Tussle"
+
+
+def owns(actor: Actor, character: Character) -> bool:
+    return (
+        actor.account is not None and character.owner_id == actor.account.pk and character.community_id in actor.roles
+    )
+
+
+def may_act_for(actor: Actor, character: Character) -> bool:
+    return owns(actor, character) or actor.is_staff(character.community)
+
+
+def must_act_for(actor: Actor, character: Character) -> None:
+    actor.must_be(Role.PLAYER, character.community)
+    if not may_act_for(actor, character):
+        raise ForbiddenError(f"Only the player of {character.name}, or staff, can do this.")
+
+
+def locked(character: Character) -> Character:
+    """The character as it is now. Nobody else can change it until the transaction ends."""
+    return Character.objects.select_for_update(of=["self"]).select_related("community__rules").get(pk=character.pk)
+
+
+def locked_for_its_player(actor: Actor, character: Character) -> Character:
+    must_act_for(actor, character := locked(character))
+    return character
+
+
+def locked_for_staff(actor: Actor, character: Character) -> Character:
+    actor.must_be(Role.STAFF, character.community)
+    if (character := locked(character)).sheet is None:
+        raise IllegalActionError(f"{character.name} is not approved yet.")
+    return character
+
+
+def take_name(character: Character, name: str) -> None:
+    if character.community.characters.filter(key=fold(name)).exclude(pk=character.pk).exists():
+        raise InputError(f'There is already a character called "{name}" here.', "Choose another name.", ("name",))
+    character.name, character.key = name, fold(name)
+
+
+def write(
+    actor: Actor,
+    character: Character,
+    state: State,
+    kind: str,
+    reason: str,
+    *,
+    bout: Bout | None = None,
+    thread: str = "",
+    reverses: LedgerEntry | None = None,
+) -> LedgerEntry:
+    """Stores the difference to `state`. Call it in a transaction, on a character that is new or `locked`."""
+    changes = ledger.changes_between(character.state, state)
+    if state.sheet and state.name != character.name:
+        take_name(character, state.name)
+    character.stored_state, character.sheet, character.life = state.to_json(), dict(state.sheet) or None, state.status
+    character.changed = timezone.now()
+    character.save()
+    return character.entries.create(
+        kind=kind, reason=reason, by=name_of(actor), changes=changes, bout=bout, thread=thread, reverses=reverses
+    )
+
+
+def take_back(actor: Actor, entry: LedgerEntry | None, reason: str) -> LedgerEntry | None:
+    """Reverses the entry, unless that is already done. Points that were spent since leave a debt."""
+    if entry is None or LedgerEntry.objects.filter(reverses=entry).exists():
+        return None
+    character = locked(entry.character)
+    state = ledger.undone(character.state, entry.changes)
+    return write(actor, character, state, "reversal", reason, bout=entry.bout, thread=entry.thread, reverses=entry)
+
+
+def may_be_reversed(entry: LedgerEntry) -> bool:
+    """Not the entry that made the character, nor a note that changed nothing."""
+    first_sheet = any(change["key"] == f"{ledger.SHEET}name" and change["was"] is None for change in entry.changes)
+    return bool(entry.changes) and entry.stands and not first_sheet
+
+
+def entry_of(character: Character, number: int) -> LedgerEntry:
+    if entry := character.entries.filter(pk=storable_id(number)).first():
+        return entry
+    raise NotFoundError("entry")
+
+
+@transaction.atomic
+def reverse(actor: Actor, character: Character, number: int, reason: str) -> LedgerEntry:
+    character = locked_for_staff(actor, character)
+    entry = entry_of(character, number)
+    reversal = take_back(actor, entry, reason_text(reason)) if may_be_reversed(entry) else None
+    if reversal is None:
+        raise IllegalActionError("This entry cannot be reversed: it already is, or it only opened the sheet.")
+    character.community.game.checked(locked(character).state)
+    return reversal
+
+
+def derived_state(character: Character) -> State:
+    return ledger.derive(character.entries.values_list("changes", flat=True))
