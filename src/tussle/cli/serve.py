@@ -25,12 +25,15 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(cause, "Choose another with --port or --host.") from None
 
 
-def _proxy_settings(url: str) -> dict[str, Any]:
+def _proxy_settings(url: str, ipv6: bool) -> dict[str, Any]:
     """A site with a public address stands behind a proxy on this machine, which says who is really calling."""
     if not url:
         # The demo's door stays shut to anything that a proxy passed on, so it must see those headers.
         return {"clear_untrusted_proxy_headers": False}
-    return {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    return {
+        "trusted_proxy": "::1" if ipv6 else "127.0.0.1",
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+    }
 
 
 def serve_site(data: Path, host: str, port: int, url: str, demo: bool) -> None:
@@ -51,7 +54,7 @@ def serve_site(data: Path, host: str, port: int, url: str, demo: bool) -> None:
         threads=_THREADS,
         max_request_body_size=_LARGEST_REQUEST,
         ident="Tussle",
-        **_proxy_settings(url),
+        **_proxy_settings(url, where.version == 6),
     )
     typer.echo(f"Tussle is running at {address}/ with its data in {data}. Stop it with Ctrl+C.")
     if link := first_admin_link():

@@ -12,20 +12,24 @@ from tussle.site.forms.terms import LimitForm
 from tussle.site.models import Role
 from tussle.site.pages import scenes
 from tussle.site.pages.kit import page, posted, show
+from tussle.site.services import throttle
 from tussle.site.services.access import Actor, community_for
+
+THREAD_CHECKS = throttle.Pace("thread checks", 20, 1)
 
 
 @page("GET", "POST")
 def check_thread(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     community = community_for(actor, slug)
-    actor.must_be(Role.PLAYER, community)
+    account = actor.must_be(Role.PLAYER, community)
     rulebook, form = community.rulebook, LimitForm(community, posted(request))
-    form.roster = roster = Roster(community, posted(request), runners=False)
+    form.roster = roster = Roster(community, posted(request), account, runners=False)
     names = [str(one["name"].value() or "") or f"Fighter {place}" for place, one in enumerate(roster.forms, 1)]
     form.fields["actions"] = area("What was posted", thread.HELP, rows=10, autocapitalize="none")
     found = {}
     if not roster.editing and form.is_valid():
         with form.attempt() as typed:
+            throttle.count(THREAD_CHECKS, account.pk)
             options = community.options | form.options()
             checked = audit(rulebook, roster.written(), typed["actions"], options=options, **form.limit())
             found = {

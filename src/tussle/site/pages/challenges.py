@@ -37,9 +37,9 @@ def _show_links(request: HttpRequest, actor: Actor, bout: Bout, seats: list[Seat
 @page("GET", "POST")
 def quick_fight(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     community = community_for(actor, slug)
-    actor.must_be(Role.STAFF, community)
+    account = actor.must_be(Role.STAFF, community)
     form = TermsForm(community, posted(request))
-    form.roster = roster = Roster(community, posted(request), runners=True)
+    form.roster = roster = Roster(community, posted(request), account, runners=True)
     if not roster.editing and form.is_valid():
         with form.attempt():
             run_by = [one.run_by() for one in roster.forms]

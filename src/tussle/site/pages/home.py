@@ -13,7 +13,7 @@ from tussle.site.pages.kit import number_in, page, show
 from tussle.site.services import waiting
 from tussle.site.services.access import Actor, NotFoundError, readable_communities, storable_id
 
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip", "Via")
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via")
 
 
 def _may_step_in(request: HttpRequest) -> bool:

@@ -61,6 +61,16 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.matches("[data-copy]")) copy(button);
   if (button?.matches("[data-back]")) history.back();
+  if (button?.matches("[data-confirm]") && !confirm(button.dataset.confirm)) event.preventDefault();
+});
+
+// Reading out every new count would talk over the writer, so only reaching the minimum is announced.
+let hadEnough = false;
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id !== "words") return;
+  const enough = Boolean(target.querySelector(".enough"));
+  if (enough !== hadEnough) document.getElementById("announce").textContent = target.textContent;
+  hadEnough = enough;
 });
 
 // A poll must not reload the page under somebody who is typing.
