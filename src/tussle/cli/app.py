@@ -74,6 +74,20 @@ def roll(
 
 
 @app.command()
+def sheet(
+    file: Annotated[Path, typer.Argument(readable=False, help="Stat blocks, CSV, TSV or xlsx; - reads a pipe.")],
+    rulebook: Annotated[str, typer.Option(metavar="R", help="A bundled name, or the path of a .toml file.")],
+    format_: InFormat = Format.TEXT,
+    as_json: AsJson = False,
+) -> None:
+    """Read characters' sheets from a roster or from stat blocks, and check them."""
+    from tussle.cli.sheet import print_sheets
+
+    with refusing(as_json):
+        print_sheets(file, rulebook, format_.markup, as_json)
+
+
+@app.command()
 def words(
     file: Annotated[Path, typer.Argument(readable=False, help="A text file, or - for what is piped in.")],
     as_json: AsJson = False,

@@ -36,6 +36,14 @@ _WINDOWS_1252 = [bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte 
 
 def read_text(path: Path, limit: int) -> str:
     """The text of a file or pipe that holds at most `limit` bytes."""
+    data = read_bytes(path, limit)
+    try:
+        return decode(data)
+    except InputError as error:
+        raise InputError(replace(problem, file=str(path)) for problem in error.problems) from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     name = str(path)
     try:
         data = _read_at_most(path, limit + 1)
@@ -44,10 +52,7 @@ def read_text(path: Path, limit: int) -> str:
     if len(data) > limit:
         cause = f"The file is larger than the limit of {limit:,} bytes."
         raise LimitError([Problem(cause, "Check that it is the right file, or make it smaller.", file=name)])
-    try:
-        return decode(data)
-    except InputError as error:
-        raise InputError(replace(problem, file=name) for problem in error.problems) from None
+    return data
 
 
 def decode(data: bytes) -> str:

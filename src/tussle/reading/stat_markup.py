@@ -22,6 +22,12 @@ _HIDE, _SHOW = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _
 _HIDDEN = re.compile("[\ufdd0\ufdd2][^\ufdd0-\ufdd3]*+[\ufdd1\ufdd3]")
 _UNSEEN = re.compile("\x1b\\[[0-9;]*+m|[\u00ad\u200b\u200e\u200f\u2060\ufeff\ufdd0-\ufdd3]")
 
+# After a bold label in Markdown, a sign with a backslash is text. It hides, like a lone tag, until it is shown.
+_SIGNS, _SIGN_STAND_INS = "\\`*_~|[]<>#&^", "".join(map(chr, range(0xFDD4, 0xFDE1)))
+_HIDE_SIGN, _SHOW_SIGNS = str.maketrans(_SIGNS, _SIGN_STAND_INS), str.maketrans(_SIGN_STAND_INS, _SIGNS)
+_MARKDOWN_VALUE = re.compile(r"^\*\*[^*\n]{1,100}:\*\* .*", re.MULTILINE)
+_ESCAPED = re.compile(rf"\\([{re.escape(_SIGNS)}])")
+
 _FENCE = re.compile(r"^```[a-z]*+$|```")
 _MARGIN = re.compile(r"(?:(?:>++|#{1,6}+|-#) ++)*+(?P<bullet>[-*+–—] ++|[•·◦▪‣●] *+|[0-9]{1,2}[.)] ++)?")
 _EMPHASIS = re.compile(r"(\*{1,3}+|`|\|\|)(?=\S)(.{1,300}?)\1|(?<!\w)(_{1,3}+)(?=\S)(.{1,300}?)\3(?![^\W_])")
@@ -36,6 +42,7 @@ class Row:
 
 def rows_of(text: str) -> list[Row]:
     text = _UNSEEN.sub("", plain_lines(text))
+    text = _MARKDOWN_VALUE.sub(lambda line: _ESCAPED.sub(lambda sign: sign[1].translate(_HIDE_SIGN), line[0]), text)
     for pattern, stand_in in ((_CELLS, " | "), (_ITEM, "\n• "), (_BOX, "\n"), (_STRIKE, "~~")):
         text = pattern.sub(stand_in, text)
     return [_row(line) for line in without_tags(_with_lone_tags_hidden(text)).split("\n")]
@@ -43,6 +50,7 @@ def rows_of(text: str) -> list[Row]:
 
 def shown(text: str) -> str:
     """The text without its lone tags, unless they are all there is: then they are somebody's name."""
+    text = text.translate(_SHOW_SIGNS)
     bare = _HIDDEN.sub(_unless_markup, text).strip()
     return bare if bare and not bare.startswith(("'s ", "’s ")) else text.translate(_SHOW).strip()
 

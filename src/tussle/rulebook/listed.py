@@ -52,7 +52,9 @@ class Listed:
         placed = []
         for problem in self.problems:
             place = ", ".join([who, *(rulebook.label(str(key)) for key in problem.path[:1])])
-            placed.append(Problem(f"{place}: {problem.cause}", problem.mend, line=self.line))
+            is_empty = problem.cause.endswith(" is missing.") and problem.path and problem.path[0] in self.written
+            cause, mend = ("The cell is empty.", "Fill it in.") if is_empty else (problem.cause, problem.mend)
+            placed.append(Problem(f"{place}: {cause}", mend, line=self.line))
         return placed
 
 
@@ -87,6 +89,8 @@ def _from_record(rulebook: Rulebook, stats: Mapping[str, Stat], record: Record) 
     for name, cell in record.cells.items():
         if name not in stats:
             row.extra[name] = cell
+        elif cell == "[]" and stats[name].kind == "list":
+            row.written[name] = []
         elif name != NAME and (items := exact_items(cell)):
             row.written[name] = items if stats[name].kind == "list" else ", ".join(items)
         else:

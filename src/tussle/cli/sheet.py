@@ -1,0 +1,36 @@
+"""`tussle sheet`"""
+
+import sys
+from pathlib import Path
+
+import typer
+
+from tussle import limits
+from tussle.cli.output import print_json
+from tussle.errors import InputError, in_file
+from tussle.games import load_rulebook
+from tussle.reading.files import read_bytes
+from tussle.render.markup import TEXT, Markup
+from tussle.render.sheets import stat_block
+from tussle.rulebook.fields import read_options
+from tussle.rulebook.listed import read_listed_sheets
+
+
+def _content(file: Path) -> bytes:
+    if str(file) != "-":
+        return read_bytes(file, limits.TABLE_BYTES)
+    if sys.stdin is None:
+        raise InputError("Nothing is piped in.", "Name a file.")
+    return sys.stdin.buffer.read(limits.TABLE_BYTES + 1)
+
+
+def print_sheets(file: Path, name_or_path: str, markup: Markup, as_json: bool) -> None:
+    rulebook = load_rulebook(name_or_path)
+    with in_file(str(file)):
+        sheets, ignored = read_listed_sheets(rulebook, read_options(rulebook, {}), _content(file))
+    if as_json:
+        print_json([sheet.as_written() for sheet in sheets])
+    else:
+        typer.echo("\n\n".join(markup.lines(stat_block(rulebook, sheet.as_written())) for sheet in sheets))
+    for note in ignored:
+        typer.echo(TEXT.line((f"Ignored: {note}",)), err=True)

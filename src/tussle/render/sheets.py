@@ -1,0 +1,42 @@
+"""A character's sheet as a block to paste on a forum. `read_stat_blocks` reads it back."""
+
+from collections.abc import Mapping
+
+from tussle.campaign.state import State
+from tussle.render.markup import Bold, Line
+from tussle.render.narration import capital
+from tussle.rulebook.model import Rulebook
+
+
+def shown(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(shown, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def _line(label: str, value: object) -> Line:
+    return (Bold(f"{capital(label)}:"), f" {shown(value)}")
+
+
+def stat_block(rulebook: Rulebook, sheet: Mapping[str, object]) -> list[Line]:
+    """What is at its default is left out."""
+    lines = [_line("name", sheet.get("name"))]
+    for name, field in rulebook.sheet.items():
+        if (text := shown(sheet.get(name))) and text != shown(field.default):
+            lines.append(_line(rulebook.label(name), text))
+    return lines + [_line(key, sheet[key]) for key in ("side", "tactic") if sheet.get(key)]
+
+
+def sheet_block(rulebook: Rulebook, state: State) -> list[Line]:
+    facts = {
+        "rank": state.rank,
+        "leader": state.leader,
+        "status": state.status if state.status != "active" else "",
+        "maims": state.maims,
+        "items": state.items,
+        "banked points": state.points,
+        rulebook.bazaar.currency if rulebook.bazaar else "currency": state.currency,
+    }
+    return stat_block(rulebook, state.sheet) + [_line(label, value) for label, value in facts.items() if value]
