@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import transaction
 
+from tussle.campaign.tournaments import Draws, Format
 from tussle.errors import InputError
 from tussle.fight.history import timing_of
 from tussle.fight.tactics import tactic_action
@@ -26,6 +27,7 @@ from tussle.site.services import (
     groups,
     rolls,
     starting,
+    tournaments,
 )
 from tussle.site.services.access import Actor
 
@@ -84,6 +86,14 @@ def _between_fights(community: Community, staff: Actor, cast: dict[str, Characte
         grants.grant(staff, cast[grant["to"]], grants.Grant(**grant["what"]), grant["reason"])
 
 
+def _tournament(community: Community, staff: Actor, cast: dict[str, Character], plan: _Table) -> None:
+    """It is left open for sign-up, so that a visitor can start it."""
+    terms = challenges.Terms(turn_hours=community.turn_hours, **plan["terms"])
+    tournament = tournaments.announce(staff, community, plan["name"], Format.ELIMINATION, Draws.AGAIN, terms)
+    for name in plan["entrants"]:
+        tournaments.enter(staff, tournament, cast[name])
+
+
 def _community(slug: str, plan: _Table, accounts: dict[str, Account], staff_account: Account) -> None:
     founder = Actor(Account(pk=staff_account.pk, is_host=True))
     community = communities.found(founder, "", bundled_text(slug), communities.Settings(**plan["settings"]))
@@ -102,6 +112,8 @@ def _community(slug: str, plan: _Table, accounts: dict[str, Account], staff_acco
     _between_fights(community, staff, cast, plan)
     for fight in plan["fights"]:
         _fight(community, staff, cast, fight)
+    for tournament in plan.get("tournaments", ()):
+        _tournament(community, staff, cast, tournament)
     for roll in plan["rolls"]:
         rolls.roll(Actor(accounts[roll["by"]]), community, roll["formula"], roll["label"])
 
