@@ -1,0 +1,130 @@
+"""What must hold on every page and form of the table of permissions."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.site.pages.matrix import undone
+from tests.site.pages.reading import boxes_of, html_of, text_of
+from tests.site.pages.scene import Scene
+from tests.site.pages.test_permissions import MATRIX
+from tussle.dice.chain import link_of
+from tussle.site.models import Bout
+
+pytestmark = pytest.mark.django_db
+POSTS = [row for row in MATRIX if row.method == "POST"]
+NAMES = ["@everyone", "<@&1>", "**Ash", "[/b]", "Ash\\", "<script>", "=1+1", "\"'><img src=x>"]
+NAMING_THE_FIGHTER = {"community", "fights", "roster", "character", "fight", "fight-live", "fight-staff", "turn"}
+ODD = ["", "\x00", "9" * 5000, "-1", str(2**63), "1e999", "nan", "²", "<🐾>\u202e"]
+
+
+def visitors(scene, rows):
+    """Each row, with the client of somebody who may use it. What they then do is undone."""
+    clients = {who: scene.client(who) for who in ("admin", "host", "owner")}
+    for row in rows:
+        who = next((who for who in clients if who in row.allowed), "admin")
+        with undone(clients[who]):
+            yield row, clients[who], row.data(scene, who)
+
+
+def every_answer(scene):
+    for row, client, data in visitors(scene, MATRIX):
+        yield row, getattr(client, row.method.lower())(row.url(scene), data)
+
+
+def test_every_answer_has_the_policy_and_every_form_its_token():
+    for row, response in every_answer(Scene()):
+        policy, html = response["Content-Security-Policy"], html_of(response)
+        assert policy.startswith("default-src 'none'; script-src 'self';"), row
+        assert "unsafe" not in policy
+        assert not re.search(r"<script(?![^>]* src=)|<style|<[^>]* (style|on[a-z]+)=", html), row
+        forms = re.findall(r'<form method="post".*?</form>', html, re.S)
+        assert all("csrfmiddlewaretoken" in form for form in forms), row
+
+
+def test_no_post_is_taken_without_its_token_and_its_text_is_kept():
+    scene = Scene()
+    for row, client, data in visitors(scene, POSTS):
+        client.handler.enforce_csrf_checks = True
+        response = client.post(row.url(scene), data | {"text": "Hours of work"})
+        assert response.status_code == 403, row
+        assert "Hours of work" in boxes_of(response)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_names_stay_text(name):
+    for row, response in every_answer(Scene(name=name)):
+        if response.status_code == 200 and "html" in response["Content-Type"]:
+            assert "<" not in name or name not in html_of(response), row
+            if row.route in NAMING_THE_FIGHTER:
+                # The community and its people have the name too, with a word after it.
+                assert re.search(re.escape(name) + "(?! (Glade|member|II))", text_of(response)), row
+
+
+def test_no_secret_or_unspent_link_is_shown():
+    scene, shown = Scene(), set()
+    hidden = {link.split("/")[-2] for link in scene.links}
+    for row, response in every_answer(scene):
+        everything = html_of(response) + str(response.headers)
+        assert not any(secret in everything for secret in hidden), row
+        assert row.route == "invitation" or scene.invitation not in everything, row
+        digests = set(re.findall("[0-9a-f]{64}", everything))
+        for bout in Bout.objects.all():
+            unspent = [link_of(bout.secret, bout.links_spent + ahead) for ahead in (1, 2)]
+            assert not digests & {bout.secret, link_of(bout.secret, 1000), *unspent}, row
+        shown |= digests
+    assert link_of(scene.running.secret, 1) in shown
+
+
+def odd_versions(data):
+    yield {}
+    for key in data:
+        yield {other: value for other, value in data.items() if other != key}
+    # Sheets repeat their fields for each fighter, and the first is enough.
+    for key in (key for key in data if not key.startswith("f1-")):
+        for value in ODD:
+            yield data | {key: value}
+    for key in ("face", "paste", "count", "roster", "character", "winner", "text", "limit", "turn_hours", "thread"):
+        yield data | {key: "\x00"}
+        yield data | {key: "9" * 30}
+
+
+def faults(client, url, data):
+    client.raise_request_exception = False
+    with undone(client):
+        response = client.post(url, urlencode(data, doseq=True), "application/x-www-form-urlencoded")
+    return [f"{url} {str(data)[:300]}: {response.exc_info[1]!r}"] if response.status_code >= 500 else []
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_odd_fields_are_never_a_fault(part):
+    scene, found = Scene(), []
+    for row, client, data in visitors(scene, POSTS[part::4]):
+        url = row.url(scene)
+        found += [fault for odd in odd_versions(data) for fault in faults(client, url, odd)]
+    assert found == []
+
+
+@pytest.mark.parametrize("stage", ["proposed", "called off", "running", "over"])
+def test_no_page_of_a_fight_is_a_fault_at_another_stage(stage):
+    scene, found = Scene(), []
+    rows = [row for row in MATRIX if row.route.startswith(("fight", "seat-", "turn"))]
+    if stage == "called off":
+        scene.client("owner").post(f"{scene.proposed.get_absolute_url()}call-off/")
+    scene.proposed = scene.running = scene.over = scene.community.bouts.get(stage=stage)
+    for row, client, data in visitors(scene, rows):
+        if row.method == "POST":
+            found += faults(client, row.url(scene), data)
+        else:
+            assert client.get(row.url(scene)).status_code < 500
+    assert found == []
+
+
+def test_huge_numbers_in_an_address_are_not_found():
+    scene = Scene()
+    for row, client, data in visitors(scene, MATRIX):
+        url = row.url(scene)
+        for number in re.finditer(r"(?<=[/-])\d+(?=[/-])", url) if row.route not in ("invitation", "seat-link") else ():
+            odd = url[: number.start()] + "9" * 30 + url[number.end() :]
+            assert getattr(client, row.method.lower())(odd, data).status_code in (404, 422), odd

@@ -1,0 +1,207 @@
+"""Every page and method, for every kind of visitor, in a public community and a private one."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from django.urls import URLResolver, get_resolver
+
+from tests.site.pages.matrix import (
+    ADMINS,
+    COMMUNITY,
+    EVERYONE,
+    FIGHT,
+    FIGHTERS,
+    MEMBERS,
+    SIGNED_IN,
+    SITE,
+    STAFF,
+    Row,
+    mismatches,
+)
+from tests.site.pages.scene import Scene
+from tests.site.world import PASSWORD
+
+NOBODY, HOST = frozenset(), frozenset({"host"})
+OWNER, LINK = STAFF | {"owner"}, STAFF | {"link holder"}
+NEW_PASSWORD = "quick 77 jumpy vixen"
+
+
+def community(*more):
+    return lambda s: [s.slug, *(s.member.pk if one == "member" else one for one in more)]
+
+
+def character(s):
+    return [s.character.pk]
+
+
+def fight(which="running", *more):
+    return lambda s: [getattr(s, which).pk, *more]
+
+
+def seat(name=None, which="running"):
+    return lambda s: [s.seat(name, getattr(s, which)).pk]
+
+
+def sent(**data):
+    return lambda s, who: data
+
+
+def seen(**data):
+    return lambda s, who: {"step": s.running.step, **data}
+
+
+def sheet(s, who):
+    return s.place.sheet("Newcomer")
+
+
+def sheets(s, who):
+    fields = {f"f{n}-{key}": value for n, name in enumerate("AB") for key, value in s.place.sheet(name).items()}
+    return fields | {"options-arena": "pit", "actions": "A: Pass"}
+
+
+def settings(s, who):
+    return {"name": "Renamed", "time_zone": "UTC"} | {f"options-{k}": v for k, v in s.community.options.items()}
+
+
+def challenge(s, who):
+    mine, theirs = (s.rival, s.character) if who == "opponent" else (s.character, s.rival)
+    if who == "bystander":
+        s.community.characters.filter(pk=mine.pk).update(owner=s.people[who].account)
+    return {"mine": mine.pk, "opponent": theirs.pk, "options-arena": "pit"}
+
+
+def review(s, who):
+    return {"approve": "", "version": s.pending.version}
+
+
+def open_link(s, who):
+    return {"invitation": s.community.invitations.get().pk}
+
+
+def invitation(s):
+    return [s.invitation]
+
+
+WHY = {"reason": "Because"}
+ADJUSTMENT = {"target": "Birch", "pool": "hp", "amount": 1, **WHY}
+MATRIX = [
+    Row("home", "GET", EVERYONE, SITE),
+    Row("health", "GET", EVERYONE, SITE),
+    Row("demo", "POST", NOBODY, SITE, data=lambda s, who: {"account": s.member.pk}, refusal=404),
+    Row("sign-in", "GET", EVERYONE, SITE),
+    Row("sign-in", "POST", EVERYONE, SITE, data=sent(username="Outsider", password=PASSWORD), status=302),
+    Row("sign-out", "POST", EVERYONE, SITE, status=302),
+    Row("account", "GET", SIGNED_IN, SITE),
+    Row("account", "POST", SIGNED_IN, SITE, data=sent(old=PASSWORD, password=NEW_PASSWORD), status=302),
+    Row("token-new", "POST", SIGNED_IN, SITE, data=sent(label="A bot")),
+    Row("token-revoke", "POST", SIGNED_IN, SITE, data=lambda s, who: {"token": s.token_of(who)}, status=302),
+    Row("host", "GET", HOST, SITE),
+    Row("host", "POST", HOST, SITE),
+    Row("host", "POST", HOST, SITE, data=sent(username="Outsider")),
+    Row("found", "GET", HOST, SITE),
+    Row("found", "POST", HOST, SITE, data=sent(name="New", game="pit", time_zone="UTC"), status=302),
+    Row("invitation", "GET", EVERYONE, SITE, invitation),
+    Row("invitation", "POST", EVERYONE, SITE, invitation, sent(username="New", password=NEW_PASSWORD), 302),
+    Row("seat-link", "GET", EVERYONE, SITE, lambda s: [s.links[0].split("/")[-2]], status=302),
+    # A community
+    Row("community", "GET", EVERYONE, COMMUNITY, community()),
+    Row("fights", "GET", EVERYONE, COMMUNITY, community()),
+    Row("settings", "GET", ADMINS, COMMUNITY, community()),
+    Row("settings", "POST", ADMINS, COMMUNITY, community(), settings, 302),
+    Row("markup", "GET", ADMINS, COMMUNITY, community()),
+    Row("markup", "POST", ADMINS, COMMUNITY, community(), sent(format="plain"), 302),
+    Row("queue", "GET", STAFF, COMMUNITY, community()),
+    Row("pause", "POST", STAFF, COMMUNITY, community(), sent(paused="yes"), 302),
+    Row("roster", "GET", EVERYONE, COMMUNITY, community()),
+    Row("character-new", "GET", MEMBERS, COMMUNITY, community()),
+    Row("character-new", "POST", MEMBERS, COMMUNITY, community(), sheet, 302),
+    Row("challenge", "GET", MEMBERS, COMMUNITY, community()),
+    Row("challenge", "POST", MEMBERS, COMMUNITY, community(), challenge, 302),
+    Row("quick-fight", "GET", STAFF, COMMUNITY, community()),
+    Row("quick-fight", "POST", STAFF, COMMUNITY, community(), sheets),
+    Row("check-thread", "GET", MEMBERS, COMMUNITY, community()),
+    Row("check-thread", "POST", MEMBERS, COMMUNITY, community(), sheets),
+    Row("members", "GET", EVERYONE, COMMUNITY, community()),
+    Row("invite", "POST", STAFF, COMMUNITY, community(), sent(role=1)),
+    Row("invite", "POST", ADMINS, COMMUNITY, community(), sent(role=2)),
+    Row("withdraw", "POST", STAFF, COMMUNITY, community(), open_link, 302),
+    Row("set-role", "POST", ADMINS, COMMUNITY, community("member"), sent(role=2), 302),
+    Row("reset-link", "POST", STAFF, COMMUNITY, community("member")),
+    Row("rolls", "GET", EVERYONE, COMMUNITY, community()),
+    Row("rolls", "POST", MEMBERS, COMMUNITY, community(), sent(label="Luck", formula="d6"), 302),
+    Row("member-rolls", "GET", EVERYONE, COMMUNITY, community("member")),
+    Row("roll", "GET", EVERYONE, COMMUNITY, community("member", 1)),
+    # A character
+    Row("character", "GET", EVERYONE, COMMUNITY, character),
+    Row("character-change", "GET", OWNER, COMMUNITY, character),
+    Row("character-change", "POST", OWNER, COMMUNITY, character, sheet, 302),
+    Row("character-review", "POST", STAFF, COMMUNITY, lambda s: [s.pending.pk], review, 302),
+    # A fight
+    Row("fight", "GET", EVERYONE, FIGHT, fight()),
+    Row("fight", "GET", EVERYONE, FIGHT, fight("proposed")),
+    Row("fight", "GET", EVERYONE, FIGHT, fight("over")),
+    Row("fight-live", "GET", EVERYONE, FIGHT, fight()),
+    Row("fight-post", "GET", EVERYONE, FIGHT, fight("running", 1, 1)),
+    Row("fight-record", "GET", EVERYONE, FIGHT, fight()),
+    Row("fight-check", "GET", EVERYONE, FIGHT, fight()),
+    Row("fight-check", "POST", EVERYONE, FIGHT, fight(), sent(paste="⚔ Tussle")),
+    Row("fight-seed", "POST", FIGHTERS, FIGHT, fight("proposed"), sent(seed="a" * 16), 204),
+    Row("fight-accept", "POST", FIGHTERS, FIGHT, fight("proposed"), sent(seed="a" * 16), 302),
+    Row("fight-start", "POST", STAFF, FIGHT, fight("proposed"), status=302),
+    Row("fight-call-off", "POST", FIGHTERS | STAFF, FIGHT, fight("proposed"), status=302),
+    Row("fight-staff", "GET", STAFF, FIGHT, fight()),
+    Row("fight-step-in", "POST", STAFF, FIGHT, fight(), seen(**ADJUSTMENT)),
+    Row("fight-step-in", "POST", STAFF, FIGHT, fight(), seen(confirm="", **ADJUSTMENT), 302),
+    Row("fight-add", "GET", STAFF, FIGHT, fight()),
+    Row("fight-add", "POST", STAFF, FIGHT, fight(), lambda s, who: sheets(s, who) | seen()(s, who), 302),
+    Row("fight-close-round", "POST", STAFF, FIGHT, fight(), seen(), 302),
+    Row("fight-correct", "GET", STAFF, FIGHT, fight("running", 1)),
+    Row("fight-correct", "POST", STAFF, FIGHT, fight("over", 5), sent(strike="", **WHY)),
+    Row("fight-correct", "POST", STAFF, FIGHT, fight("over", 5), sent(strike="", confirm="", step=5, **WHY), 302),
+    Row("fight-take-down", "POST", STAFF, FIGHT, fight("running", 1), sent(**WHY), 302),
+    Row("fight-settle", "POST", STAFF, FIGHT, lambda s: [s.running.pk, s.matter.pk], sent(**WHY), 302),
+    # A seat: the owner's, or Cedar's, which has a private link
+    Row("turn", "GET", OWNER, FIGHT, seat()),
+    Row("turn", "GET", OWNER, FIGHT, seat(which="over")),
+    Row("turn", "GET", LINK, FIGHT, seat("Cedar")),
+    Row("turn", "POST", OWNER, FIGHT, seat(), seen(move="Yield"), 302),
+    Row("turn", "POST", LINK, FIGHT, seat("Cedar"), seen(move="Yield"), 302),
+    Row("seat-words", "POST", OWNER, FIGHT, seat(), sent(text="One two")),
+    Row("seat-posted", "POST", OWNER, FIGHT, seat(), status=302),
+    Row("seat-closing", "POST", OWNER, FIGHT, seat(which="over"), sent(text="The end."), 302),
+    Row("seat-closing", "POST", LINK, FIGHT, seat("Cedar", "over"), sent(text="The end."), 302),
+    Row("seat-ask", "POST", OWNER, FIGHT, seat(), sent(about=1, text="Why?"), 302),
+    Row("seat-extend", "POST", STAFF | (FIGHTERS - {"owner"}), FIGHT, seat(), sent(hours=1), 302),
+    Row("seat-new-link", "POST", STAFF, FIGHT, seat("Cedar")),
+    Row("seat-absent", "POST", STAFF, FIGHT, seat(), seen(), 302),
+    Row("seat-absent", "POST", STAFF, FIGHT, seat(), seen(forfeit=""), 302),
+    Row("seat-run-by", "POST", STAFF, FIGHT, seat(), sent(run_by="staff"), 302),
+    Row("seat-take-down", "POST", STAFF, FIGHT, seat("Birch", "over"), sent(**WHY), 302),
+]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("private", [False, True], ids=["public", "private"])
+@pytest.mark.parametrize("who", sorted(EVERYONE))
+def test_each_visitor_gets_what_the_table_says(who, private):
+    assert mismatches(MATRIX, Scene(private), who) == []
+
+
+def page_routes(patterns):
+    for pattern in patterns:
+        if not isinstance(pattern, URLResolver):
+            yield pattern.name
+        elif not pattern.namespace:  # the API has its own table
+            yield from page_routes(pattern.url_patterns)
+
+
+def test_every_route_is_in_a_table():
+    """matrix.py says how to add one."""
+    root, listed = Path(__file__).parents[3], set()
+    for file in root.glob("tests/site/**/test_*.py"):
+        if re.search(r"^MATRIX\b", file.read_text(encoding="utf-8"), re.M):
+            module = import_module(".".join(file.relative_to(root).with_suffix("").parts))
+            listed |= {row.route for row in module.MATRIX if isinstance(row, Row)}
+    assert set(page_routes(get_resolver().url_patterns)) == listed
