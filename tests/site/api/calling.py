@@ -7,6 +7,8 @@ from django.test import Client
 from tussle.site.services import accounts
 
 PROSE = "The wind turns. " * 60
+NEW_SHEET = {"name": "Cedar", "species": "feline", "health": 16, "strength": 9, "endurance": 3, "prowess": 0}
+"""Within the rules for creation, with 2 points to spare."""
 
 
 class Caller:

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from tests.site.api.calling import PROSE, Caller, caller, fighters
+from tests.site.api.between import Between
+from tests.site.api.calling import NEW_SHEET, PROSE, Caller, caller, fighters
+from tests.site.rosters.forum import HEADER, bring
+from tests.site.tournaments.api_routes import tournament_routes
+from tests.site.tournaments.cups import Cups
 from tests.site.world import person, world
 from tussle.site.models import Role
 from tussle.site.services import acting, challenges, characters, disputes, invitations, records, rolls, starting
@@ -61,13 +65,16 @@ class Site:
         acting.write_closing(place.one, self.ended.seats.first(), "Farewell.")
         self.matter = disputes.ask_staff(place.two, self.running.seats.last(), 1, "Is this right?")
         self.quick = challenges.quick_fight(place.staff, community, fighters(place), challenges.Terms())
-        self.pending = characters.create(place.one, community, place.sheet("Cedar"))
+        self.pending = characters.create(place.one, community, NEW_SHEET)
         self.links = [
             challenges.new_seat_link(place.staff, self.quick.seats.first()),
             invitations.invite_member(place.staff, community, Role.PLAYER),
         ]
+        self.claim = bring(place, f"{HEADER},Owner\nNewt,9,1,1,1,Wren")["Wren"]
         rolls.roll(place.one, community, "d20", "Luck")
         self._make_a_fight_with_room()
+        self.cups = Cups(place)
+        self.between = Between(place)
 
     def _fight(self):
         bout = self.place.fight(turn_hours=24)
@@ -88,6 +95,7 @@ class Site:
         slug, fight, seat = "/communities/{slug}", "/fights/{id}", "/seats/{id}"
         named = {one.name: one for one in place.community.characters.all()}
         own = {"opponent": ["Birch", "Ash"]}.get(who, ["Ash", "Birch"])
+        sides = {"sides": [[named[name].pk] for name in own]}
         sheets, reason, seen = {"fighters": fighters(place)}, {"reason": "A slip."}, {"step": 2}
         correction = seen | reason | {"replaces": 2, "action": {"by": "Birch", "move": "Attack", "claims": {}}}
         adjustment = seen | reason | {"target": "Ash", "pool": "health", "amount": -1}
@@ -126,10 +134,17 @@ class Site:
             route("POST", f"{slug}/invitations", STAFF, {"role": "player"}),
             route("DELETE", f"{slug}/invitations/{{id}}", STAFF, about=place.community.invitations.first()),
             route("GET", f"{slug}/characters", ANYONE),
-            route("POST", f"{slug}/characters", MEMBERS, place.sheet("Elm", tactic=["Attack"])),
+            route("POST", f"{slug}/characters", MEMBERS, NEW_SHEET | {"name": "Elm", "tactic": ["Attack"]}),
+            route("GET", f"{slug}/roster", STAFF),
+            route("POST", f"{slug}/roster", STAFF, {"text": "Name,Points\nAsh,3", "date_order": "day-first"}),
+            route("POST", f"{slug}/roster/preview", STAFF, {"text": "Name,Points\nAsh,3"}),
+            route("GET", f"{slug}/owner-links", STAFF),
+            route("POST", f"{slug}/owner-links", STAFF, {"name": "Wren"}),
+            route("POST", "/me/claim", SIGNED_IN, {"link": self.claim}),
+            route("GET", "/characters/{id}/block", ANYONE, about=named["Ash"]),
             route("POST", f"{slug}/stat-blocks", MEMBERS, {"text": "Name: Elm\nHealth: 20"}),
             route("GET", "/characters/{id}", ANYONE, about=self.pending),
-            route("PUT", "/characters/{id}", OWNER, {**place.sheet("Cedar")}, self.pending),
+            route("PUT", "/characters/{id}", OWNER, NEW_SHEET, self.pending),
             route("POST", "/characters/{id}/review", STAFF, {"version": 1, "approve": True}, self.pending),
             route("GET", f"{slug}/rolls", ANYONE),
             route("POST", f"{slug}/rolls", MEMBERS, {"formula": "2d6", "label": "Luck"}),
@@ -138,7 +153,7 @@ class Site:
             route("GET", f"{slug}/fights", ANYONE),
             route("POST", f"{slug}/fights", STAFF, sheets | terms | {"run_by": ["staff"]}),
             route("POST", f"{slug}/quick-fights", STAFF, sheets),
-            route("POST", f"{slug}/challenges", PARTIES | STAFF, {"sides": [[named[name].pk] for name in own]}),
+            route("POST", f"{slug}/challenges", PARTIES | STAFF, sides | {"outcomes": ["Scar"]}),
             route("POST", f"{fight}/seed", PARTIES, {"seed": "c" * 16}, self.proposed),
             route("POST", f"{fight}/accept", PARTIES, {"seed": "c" * 16}, self.proposed),
             route("POST", f"{fight}/call-off", PARTIES | STAFF, about=self.proposed),
@@ -175,4 +190,6 @@ class Site:
             route("POST", f"{seat}/link", STAFF, about=self.quick.seats.last()),
             route("POST", f"{seat}/absence", STAFF, seen | {"forfeit": False}),
             route("PUT", f"{seat}/run-by", STAFF, {"run_by": "tactic"}),
+            *(Route(*row) for row in self.between.rows(ANYONE, OWNER, STAFF)),
+            *(Route(*row) for row in tournament_routes(self.cups, ANYONE, OWNER, STAFF)),
         ]

@@ -1,15 +1,18 @@
 """The routes that programs rely on: starting, reading and playing a fight, and making a character."""
 
 import re
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from threading import Barrier
 
 import pytest
 from django.db import connection
 
-from tests.site.api.calling import PROSE, Caller, caller, fighters, keys, new_fight, seats_of
+from tests.site.api.calling import NEW_SHEET, PROSE, Caller, caller, fighters, keys, new_fight, seats_of
 from tests.site.world import SHEETS, world
 from tussle.fight.verify import verify
+from tussle.site import api
 from tussle.site.models import Bout
 
 pytestmark = pytest.mark.django_db
@@ -68,11 +71,37 @@ def test_a_repeat_gets_its_first_answer_even_after_later_steps():
     assert staff.get(fight)["step"] == 4
 
 
+def test_a_repeat_is_known_however_it_is_spelt():
+    staff, fight = new_fight(world())
+    shield = DEFEND | {"move": "Magic Defence", "target": "Ash"}
+    for action, *respellings in [
+        (
+            ATTACK | {"claims": {"vitals": ["throat"]}},
+            {"target": "birch"},
+            {"by": "ASH", "claims": {"Vitals": ["Throat"], "sneak": False}},
+        ),
+        (shield, {"target": None}, {"move": "magic defense", "claims": {"ears": False}}),
+    ]:
+        first = staff.post(f"{fight}/actions", action)
+        assert [staff.post(f"{fight}/actions", action | one) for one in respellings] == [first, first]
+    assert staff.get(fight)["step"] == 2
+
+
+def test_a_target_that_had_to_be_named_is_part_of_the_action():
+    place = world()
+    staff, fight = new_fight(place, fighters=[*fighters(place), place.sheet("Elm")])
+    first = staff.post(f"{fight}/actions", ATTACK | {"target": "Elm"})
+    for target in (None, "Birch", "Nobody"):
+        staff.refused(409, "POST", f"{fight}/actions", ATTACK | {"target": target})
+    assert staff.post(f"{fight}/actions", ATTACK | {"target": "elm"}) == first
+
+
 @pytest.mark.parametrize(
     ("status", "action"),
     [
         (409, ATTACK | {"move": "Pass"}),
         (409, ATTACK | {"text": PROSE}),
+        (409, ATTACK | {"claims": {"sneak": True}}),
         (409, DEFEND | {"step": 0}),
         (409, DEFEND | {"step": 2}),
         (422, ATTACK | {"step": 1}),
@@ -161,10 +190,18 @@ def test_twenty_submissions_at_once_make_one_action():
 @pytest.mark.parametrize("game", SHEETS)
 def test_a_sheet_makes_a_character(game, sender, status):
     place = world(game)
-    made = caller(getattr(place, sender)).post("/communities/glade/characters", place.sheet("Ash"))
+    sheet = NEW_SHEET if (game, sender) == ("ilrea", "one") else place.sheet("Ash")
+    made = caller(getattr(place, sender)).post("/communities/glade/characters", sheet)
     assert made["status"] == status
-    assert made.items() >= made["sheet"].items() >= place.sheet("Ash").items()
+    assert made.items() >= made["sheet"].items() >= sheet.items()
     assert Caller().get(f"/characters/{made['id']}") == made
+
+
+def test_no_two_shapes_share_a_name():
+    """The description would silently keep only one of them."""
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(api.__file__).parent.glob("*.py"))
+    named = Counter(re.findall(r"^class (\w+(?:Answer|Body))\(", source, re.MULTILINE))
+    assert set(named.values()) == {1}, named.most_common(3)
 
 
 def test_the_description_is_whole():

@@ -14,7 +14,7 @@ from tussle.site.models import Account, ApiToken, Bout, Invitation, Seat
 from tussle.site.services.keys import digest_of
 
 pytestmark = pytest.mark.django_db
-_IN_A_COMMUNITY = ("/communities/", "/characters/", "/fights/", "/seats/", "/tournaments/")
+_IN_A_COMMUNITY = ("/communities/", "/characters/", "/fights/", "/seats/", "/requests/", "/tournaments/")
 
 
 def _described():

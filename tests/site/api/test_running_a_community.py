@@ -60,18 +60,22 @@ def test_roles_change_but_an_admin_stays():
 def test_a_change_waits_for_review():
     place = world()
     player, staff, ash = caller(place.one), caller(place.staff), f"/characters/{place.character(place.one, 'Ash').pk}"
-    changed = player.ok("PUT", ash, place.sheet("Ash", health=40))
-    assert (changed["status"], changed["health"], changed["proposed"]["health"]) == ("pending", 50, 40)
+    assert keys(player.refused(422, "PUT", ash, place.sheet("Ash", health=40))) == ["health"]
+    changed = player.ok("PUT", ash, place.sheet("Ash", traits=["Venom"]))
+    assert (changed["status"], changed["traits"], changed["proposed"]["traits"]) == ("pending", [], ["Venom"])
     assert [errand["about"] for errand in staff.get(f"{GLADE}/queue")["items"]] == [ash]
     staff.refused(409, "POST", f"{ash}/review", {"version": 1, "approve": True})
     assert staff.post(f"{ash}/review", {"version": 2, "approve": False, "reason": "Why?"})["status"] == "refused"
     assert [errand["detail"] for errand in player.get("/me/waiting")["items"]] == ["Why?"]
-    player.ok("PUT", ash, place.sheet("Ash", health=45))
-    assert staff.post(f"{ash}/review", {"version": 3, "approve": True})["health"] == 45
+    player.ok("PUT", ash, place.sheet("Ash", traits=["Horns"]))
+    assert staff.post(f"{ash}/review", {"version": 3, "approve": True})["traits"] == ["Horns"]
 
 
 def test_a_pasted_stat_block_can_be_sent_as_a_sheet():
-    player, text = caller(world().one), "[b]Name:[/b] Ash\nHealth: 18\nStrength: 9\nEndurance: 3\nProwess: 0"
+    player, text = (
+        caller(world().one),
+        "[b]Name:[/b] Ash\nHealth: 18\nStrength: 9\nEndurance: 3\nProwess: 0\nSpecies: feline",
+    )
     (block,) = player.post(f"{GLADE}/stat-blocks", {"text": text})["items"]
     assert block["problems"] == []
     assert player.post(f"{GLADE}/characters", block["sheet"])["health"] == 18

@@ -9,23 +9,55 @@ from ninja.openapi.schema import OpenAPISchema
 from pydantic.json_schema import models_json_schema
 
 from tussle.site.api import (
+    careers,
     challenges,
     characters,
     checks,
     communities,
     disputes,
     fights,
+    grants,
+    groups,
+    ledger,
     me,
     members,
+    outcomes,
+    owners,
+    requests,
     rolls,
+    rosters,
     rulings,
     seats,
+    steals,
+    tournaments,
 )
 from tussle.site.api.errors import ErrorAnswer, bad_query
 from tussle.site.api.gate import gated, no_route
 from tussle.site.api.routes import SCHEMA_ADDRESS
 
-_MODULES = (fights, characters, challenges, seats, rulings, disputes, checks, rolls, communities, members, me)
+_MODULES = (
+    fights,
+    characters,
+    careers,
+    ledger,
+    grants,
+    owners,
+    groups,
+    outcomes,
+    steals,
+    requests,
+    challenges,
+    seats,
+    rulings,
+    disputes,
+    checks,
+    rolls,
+    rosters,
+    communities,
+    members,
+    me,
+    tournaments,
+)
 _REFUSAL = {
     "description": "Refused",
     "content": {"application/json": {"schema": {"$ref": SCHEMA_ADDRESS.format(model=ErrorAnswer.__name__)}}},

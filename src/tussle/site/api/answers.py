@@ -127,6 +127,7 @@ class TermsAnswer(SummaryAnswer):
     board: str
     spar: bool
     stakes: str
+    outcomes: list[str]
     thread: str
     turn_hours: int | None
     prose_on_forum: bool
@@ -145,6 +146,7 @@ def terms_answer(call: Call, bout: Bout) -> TermsAnswer:
         board=bout.board,
         spar=bout.spar,
         stakes=bout.stakes,
+        outcomes=bout.outcomes,
         thread=bout.thread,
         turn_hours=bout.turn_hours,
         prose_on_forum=bout.prose_on_forum,
@@ -156,11 +158,14 @@ def terms_answer(call: Call, bout: Bout) -> TermsAnswer:
 
 
 class ErrandAnswer(BaseModel):
-    kind: str = Field(description="`turn`, `post`, `challenge`, `character`, `dispute`, `report` or `late`.")
+    kind: str = Field(
+        description="`turn`, `post`, `challenge`, `character`, `dispute`, `report`, `late`, `match` or a request's."
+    )
+    key: str | None = Field(description="Names it when many are decided at once. Null if it cannot be.")
     title: str
     detail: str
     community: str
-    about: str = Field(description="The fight, seat or character, as its route in this API, such as `/seats/3`.")
+    about: str = Field(description="What it concerns, as its route in this API, such as `/seats/3`.")
     due: datetime | None
     late: bool
     url: str
@@ -169,6 +174,7 @@ class ErrandAnswer(BaseModel):
 def errand_answer(call: Call, errand: Errand) -> ErrandAnswer:
     return ErrandAnswer(
         kind=errand.kind,
+        key=errand.key or None,
         title=errand.title,
         detail=errand.detail,
         community=errand.community.slug,

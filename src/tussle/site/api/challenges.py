@@ -1,5 +1,7 @@
 """Proposing a fight, and answering the proposal."""
 
+from dataclasses import replace
+
 from pydantic import Field
 
 from tussle import limits
@@ -19,6 +21,7 @@ _SEED = "16 to 64 random hexadecimal digits, in lower case. A seat's first seed 
 
 class ChallengeBody(TermsBody):
     sides: list[list[int]] = Field(description="The ids of each side's characters. The very first is the challenger.")
+    outcomes: list[str] = Field([], description="The maims and kills that the winner may claim.")
 
 
 class SeedBody(Form):
@@ -45,7 +48,8 @@ def make_challenge(call: Call, slug: str, body: Body[ChallengeBody]) -> TermsAns
         if sum(map(len, sent.sides)) > limits.FIGHTERS:
             raise LimitError(f"There are too many fighters: the limit is {limits.FIGHTERS}.")
         sides = [[character_for(call.actor, number) for number in side] for side in sent.sides]
-    return terms_answer(call, challenges.challenge(call.actor, community, sides, sent.terms(community)))
+    terms = replace(sent.terms(community), outcomes=sent.outcomes)
+    return terms_answer(call, challenges.challenge(call.actor, community, sides, terms))
 
 
 @route("POST", "/communities/{slug:slug}/quick-fights")

@@ -2,39 +2,22 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from tussle.rulebook.forms import Form
 from tussle.rulebook.pasted import read_stat_blocks
-from tussle.site.api.answers import AccountAnswer, account_answer
 from tussle.site.api.bodies import Body
+from tussle.site.api.character_answers import CharacterAnswer, character_answer
 from tussle.site.api.errors import ProblemAnswer
+from tussle.site.api.finding import character_for_its_player, character_for_staff, community_with_role
 from tussle.site.api.forms import SheetBody
 from tussle.site.api.routes import Call, Id, Listing, PageNumber, Routes, listing, paged
 from tussle.site.forms.roster import faults_of
-from tussle.site.models import Character, Role
-from tussle.site.services import characters
+from tussle.site.models import Role
+from tussle.site.services import characters, communities, throttle
 from tussle.site.services.access import character_for, community_for
 
 route = Routes("Characters")
-
-
-class CharacterAnswer(BaseModel):
-    """The keys of `sheet` are here too, except those that would clash."""
-
-    model_config = ConfigDict(extra="allow")
-
-    id: int
-    name: str
-    status: str = Field(description="Of its latest sheet: `approved`, `pending` or `refused`.")
-    sheet: dict[str, Any] = Field(description="The approved sheet, or until there is one the proposed sheet.")
-    proposed: dict[str, Any] | None = Field(description="A sheet that staff have not approved.")
-    may_fight: bool = Field(description="It has an approved sheet, and is neither retired nor dead.")
-    refusal: str | None
-    version: int = Field(description="Counts its proposals. A review names the one that it judges.")
-    community: str
-    owner: AccountAnswer | None
-    url: str
 
 
 class ReviewBody(Form):
@@ -53,65 +36,44 @@ class StatBlockAnswer(BaseModel):
     problems: list[ProblemAnswer]
 
 
-def _answer(call: Call, character: Character) -> CharacterAnswer:
-    sheet = character.sheet or character.proposed
-    own = {
-        "id": character.pk,
-        "name": character.name,
-        "status": character.status,
-        "sheet": sheet,
-        "proposed": character.proposed,
-        "may_fight": character.active,
-        "refusal": character.refusal or None,
-        "version": character.version,
-        "community": character.community.slug,
-        "owner": account_answer(character.owner) if character.owner else None,
-        "url": call.address(character.get_absolute_url()),
-    }
-    return CharacterAnswer.model_validate(sheet | own)
-
-
 @route("POST", "/communities/{slug:slug}/characters")
-def make_character(call: Call, slug: str, body: Body[SheetBody]) -> CharacterAnswer:
-    """What staff send is approved at once."""
-    community = community_for(call.actor, slug)
-    call.actor.must_be(Role.PLAYER, community)
-    return _answer(call, characters.create(call.actor, community, body.read().model_extra or {}))
+def make_character(call: Call, slug: str, body: Body[SheetBody], owner: int | None = None) -> CharacterAnswer:
+    """What staff send is approved at once, and is free of the rules for creation. They may name a member as `owner`."""
+    community = community_with_role(call, slug, Role.PLAYER if owner is None else Role.STAFF)
+    account = None if owner is None else communities.member_of(community, owner).account
+    return character_answer(call, characters.create(call.actor, community, body.read().model_extra or {}, account))
 
 
 @route("GET", "/communities/{slug:slug}/characters")
 def list_characters(call: Call, slug: str, page: PageNumber = 1) -> Listing[CharacterAnswer]:
     everyone = community_for(call.actor, slug).characters.select_related("owner")
-    return paged(everyone, page, lambda character: _answer(call, character))
+    return paged(everyone, page, lambda character: character_answer(call, character))
 
 
 @route("GET", "/characters/{int:id}")
 def read_character(call: Call, number: Id) -> CharacterAnswer:
-    return _answer(call, character_for(call.actor, number))
+    return character_answer(call, character_for(call.actor, number))
 
 
 @route("PUT", "/characters/{int:id}")
-def change_character(call: Call, number: Id, body: Body[SheetBody]) -> CharacterAnswer:
-    """Takes the whole new sheet. The approved one stays in use until staff approve the change."""
-    character = character_for(call.actor, number)
-    characters.must_be_able_to_change(call.actor, character)
-    return _answer(call, characters.change(call.actor, character, body.read().model_extra or {}))
+def change_character(call: Call, number: Id, body: Body[SheetBody], reason: str = "") -> CharacterAnswer:
+    """Takes the whole new sheet. A player's waits for staff. Staff's holds at once, with `reason` in the ledger."""
+    character = character_for_its_player(call, number)
+    return character_answer(call, characters.change(call.actor, character, body.read().model_extra or {}, reason))
 
 
 @route("POST", "/characters/{int:id}/review")
 def review_character(call: Call, number: Id, body: Body[ReviewBody]) -> CharacterAnswer:
-    character = character_for(call.actor, number)
-    call.actor.must_be(Role.STAFF, character.community)
-    sent = body.read()
+    character, sent = character_for_staff(call, number), body.read()
     judged = characters.review(call.actor, character, sent.version, approve=sent.approve, reason=sent.reason)
-    return _answer(call, judged)
+    return character_answer(call, judged)
 
 
 @route("POST", "/communities/{slug:slug}/stat-blocks")
 def read_pasted_stat_blocks(call: Call, slug: str, body: Body[StatBlocksBody]) -> Listing[StatBlockAnswer]:
     """Reads sheets out of pasted text. It stores nothing."""
     community = community_for(call.actor, slug)
-    call.actor.must_be(Role.PLAYER, community)
+    throttle.count(throttle.PASTES, call.actor.must_be(Role.PLAYER, community).pk)
     return listing(
         StatBlockAnswer(
             sheet=block.written,

@@ -11,7 +11,7 @@ from tussle.site.api.bodies import Body
 from tussle.site.api.forms import LimitBody, Sheets
 from tussle.site.api.routes import Call, Id, Routes
 from tussle.site.models import Role
-from tussle.site.services import records
+from tussle.site.services import records, throttle
 from tussle.site.services.access import bout_for, community_for
 
 route = Routes("Checks")
@@ -56,6 +56,8 @@ class ThreadAnswer(BaseModel):
 @route("POST", "/fights/{int:id}/check")
 def check_paste(call: Call, number: Id, body: Body[PasteBody]) -> PasteAnswer:
     """Compares each result block in the text with the log."""
+    bout = bout_for(call.actor, number)
+    throttle.count(throttle.BLOCK_CHECKS, call.actor.signed_in().pk)
     blocks = [
         BlockAnswer(
             steps=[int(step) for step in found.steps.split(",") if step],
@@ -63,7 +65,7 @@ def check_paste(call: Call, number: Id, body: Body[PasteBody]) -> PasteAnswer:
             logged=found.logged,
             pasted=found.pasted,
         )
-        for found in records.check_paste(bout_for(call.actor, number), body.read().text)
+        for found in records.check_paste(bout, body.read().text)
     ]
     return PasteAnswer(ok=not any(block.problem for block in blocks), blocks=blocks)
 
@@ -72,7 +74,7 @@ def check_paste(call: Call, number: Id, body: Body[PasteBody]) -> PasteAnswer:
 def check_thread(call: Call, slug: str, body: Body[ThreadBody]) -> ThreadAnswer:
     """Finds every wrong sum and illegal move in a fight that was judged by hand. It stores nothing."""
     community = community_for(call.actor, slug)
-    call.actor.must_be(Role.PLAYER, community)
+    throttle.count(throttle.THREAD_CHECKS, call.actor.must_be(Role.PLAYER, community).pk)
     rulebook, sent = community.rulebook, body.read()
     options = community.options | sent.options
     checked = audit(rulebook, sent.fighters, sent.text, options=options, rounds=sent.rounds, turns=sent.turns)

@@ -31,6 +31,7 @@ class SettingsBody(Form, json_schema_extra=_without_defaults):
     format: Literal["bbcode", "markdown", "plain"] = "bbcode"
     private: bool = False
     prose_on_forum: bool = False
+    auto_rewards: bool = Field(False, description="Routine rewards are paid without waiting for staff.")
     boards: list[str] = Field([])
     turn_hours: int | None = None
     options: dict[str, Any] = Field({})
@@ -66,6 +67,7 @@ class CommunityAnswer(BaseModel):
     format: str
     private: bool
     prose_on_forum: bool
+    auto_rewards: bool
     boards: list[str]
     turn_hours: int | None
     paused: bool

@@ -47,7 +47,7 @@ def read_me(call: Call) -> MeAnswer:
 
 @route("GET", "/me/waiting")
 def list_waiting(call: Call) -> Listing[ErrandAnswer]:
-    """The caller's turns, posts, challenges and refused sheets."""
+    """Such as the caller's turns, posts, challenges and refused sheets."""
     call.actor.signed_in()
     return listing(errand_answer(call, errand) for errand in waiting.for_member(call.actor))
 
@@ -61,7 +61,7 @@ def list_tokens(call: Call, page: PageNumber = 1) -> Listing[TokenAnswer]:
 def make_token(call: Call, body: Body[TokenBody]) -> NewTokenAnswer:
     """It can do all that its account can."""
     account = call.actor.signed_in()
-    secret = accounts.issue_token(account, body.read().label)
+    secret = accounts.new_token(call.actor, body.read().label)
     return NewTokenAnswer(**dict(_token_answer(account.tokens.get(digest=digest_of(secret)))), token=secret)
 
 

@@ -10,8 +10,9 @@ from tussle.errors import under
 from tussle.rulebook.forms import Form
 from tussle.site.api.answers import AccountAnswer, LinkAnswer, account_answer
 from tussle.site.api.bodies import Body
+from tussle.site.api.finding import community_with_role
 from tussle.site.api.routes import Call, Id, Listing, PageNumber, Routes, paged
-from tussle.site.models import Community, Invitation, Member, Role
+from tussle.site.models import Invitation, Member, Role
 from tussle.site.services import accounts, communities, invitations
 from tussle.site.services.access import community_for
 
@@ -56,12 +57,6 @@ def _invitation_answer(invitation: Invitation) -> InvitationAnswer:
     )
 
 
-def _community(call: Call, slug: str, role: Role) -> Community:
-    community = community_for(call.actor, slug)
-    call.actor.must_be(role, community)
-    return community
-
-
 @route("GET", "/communities/{slug:slug}/members")
 def list_members(call: Call, slug: str, page: PageNumber = 1) -> Listing[MemberAnswer]:
     """A member's id is that of their account."""
@@ -71,7 +66,7 @@ def list_members(call: Call, slug: str, page: PageNumber = 1) -> Listing[MemberA
 
 @route("PUT", "/communities/{slug:slug}/members/{int:id}/role")
 def set_role(call: Call, slug: str, number: Id, body: Body[RoleBody]) -> MemberAnswer:
-    community = _community(call, slug, Role.ADMIN)
+    community = community_with_role(call, slug, Role.ADMIN)
     communities.set_role(call.actor, community, number, Role[body.read().role.upper()])
     return _member_answer(communities.member_of(community, number))
 
@@ -85,20 +80,20 @@ def remove_member(call: Call, slug: str, number: Id) -> None:
 @route("POST", "/communities/{slug:slug}/members/{int:id}/reset-link")
 def make_member_reset_link(call: Call, slug: str, number: Id) -> LinkAnswer:
     """A link that sets a new password. It takes a higher role in every community that the member is in."""
-    member = communities.member_of(_community(call, slug, Role.STAFF), number)
+    member = communities.member_of(community_with_role(call, slug, Role.STAFF), number)
     return LinkAnswer(link=call.address(invitations.reset_link(call.actor, member.account)))
 
 
 @route("GET", "/communities/{slug:slug}/invitations")
 def list_invitations(call: Call, slug: str, page: PageNumber = 1) -> Listing[InvitationAnswer]:
-    current = _community(call, slug, Role.STAFF).invitations.filter(expires__gt=timezone.now())
+    current = community_with_role(call, slug, Role.STAFF).invitations.filter(expires__gt=timezone.now())
     return paged(current.select_related("issuer").order_by("pk"), page, _invitation_answer)
 
 
 @route("POST", "/communities/{slug:slug}/invitations")
 def make_invitation(call: Call, slug: str, body: Body[RoleBody]) -> NewInvitationAnswer:
     """Staff invite players, with a link for many. Admins invite staff and admins, with a link that works once."""
-    community = _community(call, slug, Role.STAFF)
+    community = community_with_role(call, slug, Role.STAFF)
     path = invitations.invite_member(call.actor, community, Role[body.read().role.upper()])
     made = invitations.invitation_at(path.rstrip("/").rpartition("/")[2])
     return NewInvitationAnswer(**dict(_invitation_answer(made)), link=call.address(path))

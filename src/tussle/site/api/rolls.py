@@ -5,9 +5,6 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from tussle.formula.values import plain
-from tussle.render.markup import Bold
-from tussle.render.rolls import roll_block
-from tussle.render.sealed import with_address
 from tussle.rulebook.forms import Form
 from tussle.site.api.answers import AccountAnswer, account_answer
 from tussle.site.api.bodies import Body
@@ -43,8 +40,6 @@ class RollAnswer(BaseModel):
 
 def _answer(call: Call, roll: FreeRoll) -> RollAnswer:
     worked, url = rolls.worked(roll), call.address(roll.get_absolute_url())
-    opening, result = roll_block(worked)
-    lines = [opening, (f"Roll {roll.number} by {roll.account.username}: ", Bold(roll.label)), result]
     return RollAnswer(
         account=account_answer(roll.account),
         number=roll.number,
@@ -52,7 +47,7 @@ def _answer(call: Call, roll: FreeRoll) -> RollAnswer:
         formula=roll.formula,
         total=plain(worked.total),
         dice=[DieAnswer(sides=die.sides, face=die.face) for die in worked.dice],
-        post=roll.community.markup.lines(with_address(lines, url)),
+        post=rolls.post_of(roll, url),
         created=roll.created,
         url=url,
     )

@@ -15,7 +15,7 @@ from tussle.site.services.access import seat_for
 route = Routes("Seats")
 
 
-class ClaimAnswer(BaseModel):
+class ClaimChoiceAnswer(BaseModel):
     name: str
     label: str
     about: str
@@ -31,7 +31,7 @@ class ChoiceAnswer(BaseModel):
     timing: str = Field(description="`turn` (it ends the turn), `free`, `answer` or `any time`.")
     refusal: str | None = Field(description="Why it cannot be played now. Null for a legal move.")
     targets: list[str]
-    claims: list[ClaimAnswer]
+    claims: list[ClaimChoiceAnswer]
 
 
 class ChoicesAnswer(BaseModel):
@@ -54,7 +54,7 @@ def playable_seat(call: Call, number: int) -> Seat:
 
 
 def _choice_answer(choice: Choice) -> ChoiceAnswer:
-    claims = [ClaimAnswer.model_validate(vars(claim)) for claim in choice.claims if not claim.hidden]
+    claims = [ClaimChoiceAnswer.model_validate(vars(claim)) for claim in choice.claims if not claim.hidden]
     return ChoiceAnswer.model_validate(vars(choice) | {"claims": claims})
 
 

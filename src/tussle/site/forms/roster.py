@@ -15,8 +15,6 @@ from tussle.site.forms.generated import SheetForm
 from tussle.site.models import Account, Community, Seat
 from tussle.site.services import throttle
 
-PASTES = throttle.Pace("pasted stat blocks", 20, 1)
-
 
 def faults_of(community: Community, pasted: Pasted) -> list[Problem]:
     faults = Faults()
@@ -63,7 +61,7 @@ class Roster:
 
     def _fill(self, community: Community, sender: Account) -> None:
         with refusals() as caught:
-            throttle.count(PASTES, sender.pk)
+            throttle.count(throttle.PASTES, sender.pk)
             blocks = read_stat_blocks(community.rulebook, self.paste)
             if not blocks or len(blocks) > self.most:
                 self.notes.append(f"{len(blocks)} stat blocks were found, and a fight takes 2 to {self.most}.")

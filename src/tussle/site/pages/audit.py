@@ -15,8 +15,6 @@ from tussle.site.pages.kit import page, posted, show
 from tussle.site.services import throttle
 from tussle.site.services.access import Actor, community_for
 
-THREAD_CHECKS = throttle.Pace("thread checks", 20, 1)
-
 
 @page("GET", "POST")
 def check_thread(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
@@ -29,7 +27,7 @@ def check_thread(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     found = {}
     if not roster.editing and form.is_valid():
         with form.attempt() as typed:
-            throttle.count(THREAD_CHECKS, account.pk)
+            throttle.count(throttle.THREAD_CHECKS, account.pk)
             options = community.options | form.options()
             checked = audit(rulebook, roster.written(), typed["actions"], options=options, **form.limit())
             found = {

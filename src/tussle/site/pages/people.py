@@ -54,7 +54,7 @@ def show_secret(request: HttpRequest, actor: Actor, title: str, advice: str, sec
 
 @page("POST")
 def new_token(request: HttpRequest, actor: Actor) -> HttpResponse:
-    token = accounts.issue_token(actor.signed_in(), request.POST.get("label", ""))
+    token = accounts.new_token(actor, request.POST.get("label", ""))
     return show_secret(request, actor, "Your API token", "It can do all that you can.", token, reverse("account"))
 
 

@@ -3,9 +3,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from tussle.render.markup import Bold
-from tussle.render.rolls import roll_block
-from tussle.render.sealed import with_address
 from tussle.site.forms.base import PageForm, line
 from tussle.site.models import Account, Role
 from tussle.site.pages.communities import page_of
@@ -62,8 +59,5 @@ def member_rolls(request: HttpRequest, actor: Actor, slug: str, account: int) ->
 def roll(request: HttpRequest, actor: Actor, slug: str, account: int, number: int) -> HttpResponse:
     community = community_for(actor, slug)
     one = rolls.roll_at(community, account, number)
-    worked = rolls.worked(one)
-    opening, result = roll_block(worked)
-    lines = [opening, (f"Roll {one.number} by {one.account.username}: ", Bold(one.label)), result]
-    post = community.markup.lines(with_address(lines, address(request, one.get_absolute_url())))
+    worked, post = rolls.worked(one), rolls.post_of(one, address(request, one.get_absolute_url()))
     return show(request, actor, "roll", community, roll=one, worked=worked, post=post)

@@ -73,6 +73,13 @@ def issue_token(account: Account, label: str) -> str:
     return secret
 
 
+def new_token(actor: Actor, label: str) -> str:
+    """For those who ask over the web. The host's command line is not slowed down."""
+    account = actor.signed_in()
+    throttle.count(throttle.NEW_TOKENS, account.pk)
+    return issue_token(account, label)
+
+
 def revoke_token(actor: Actor, number: int) -> None:
     if not actor.signed_in().tokens.filter(pk=storable_id(number)).delete()[0]:
         raise NotFoundError("token")

@@ -10,11 +10,9 @@ from tussle.errors import IllegalActionError, LimitError, RuleError, under
 from tussle.fight.actions import Action
 from tussle.fight.choices import fighter_named
 from tussle.fight.record import Entry
-from tussle.fight.record_file import hash_of
 from tussle.fight.tactics import tactic_action
-from tussle.reading.names import fold
 from tussle.site.models import Bout, Seat
-from tussle.site.services import clocks, throttle
+from tussle.site.services import clocks, repeats, throttle
 from tussle.site.services.access import Actor, StaleError
 from tussle.site.services.journal import Journal, staff_marks
 from tussle.site.services.texts import storable
@@ -50,11 +48,6 @@ def play_tactics(journal: Journal) -> None:
             return  # It waits for staff like any other fighter, and the move that came before it stands.
 
 
-def _request_digest(action: Action, faces: Sequence[int]) -> str:
-    names = [fold(name or "") for name in (action.by, action.move, action.target)]
-    return hash_of([names, dict(action.claims), action.text, list(faces)])
-
-
 def _only_allies_moved(journal: Journal, name: str, seen: int) -> bool:
     """On a side that acts in any order, a teammate's move does not make an open page out of date."""
     since = [step.entry for step in journal.bout.steps.filter(number__gte=seen)[: 4 * limits.FIGHTERS]]
@@ -65,10 +58,10 @@ def _only_allies_moved(journal: Journal, name: str, seen: int) -> bool:
     )
 
 
-def _first_answer(journal: Journal, request: str, seen: int, exact: bool) -> Entry | None:
+def _first_answer(journal: Journal, request: str | None, seen: int, exact: bool) -> Entry | None:
     steps = journal.bout.steps
     later = steps.filter(number=seen + 1) if exact else steps.filter(number__gt=seen)
-    repeated = later.filter(request=request).first()
+    repeated = later.filter(request__contains=request).first() if request else None
     return steps.get(number=repeated.answered_with).entry if repeated else None
 
 
@@ -82,12 +75,13 @@ def act(actor: Actor, bout: Bout, seen: int, action: Action, faces: Sequence[int
         seat = journal.seat_of(journal.fight.names[fighter_named(journal.fight, action.by)])
     actor.must_play(seat)
     action = replace(action, text=None if action.text is None else storable(action.text), words=None)
-    request = _request_digest(action, faces)
-    if 0 <= seen < journal.bout.step and (answer := _first_answer(journal, request, seen, exact)):
+    late = 0 <= seen < journal.bout.step
+    if late and (answer := _first_answer(journal, repeats.digest(journal.fight, action, faces), seen, exact)):
         return answer
-    if exact or not (0 <= seen < journal.bout.step and _only_allies_moved(journal, seat.name, seen)):
+    if exact or not (late and _only_allies_moved(journal, seat.name, seen)):
         must_be_current(journal, seen)
     throttle.count(throttle.ACTIONS, bout.pk)
+    request = repeats.digests(journal.fight, action, faces)
     journal.play(action, {} if actor.holds(seat) else staff_marks(actor, journal.seats), request)
     play_tactics(journal)
     return journal.close().steps.get(number=journal.bout.step).entry

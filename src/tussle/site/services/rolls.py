@@ -6,6 +6,9 @@ from tussle.dice.given import GivenDice
 from tussle.dice.keyed import random_dice
 from tussle.errors import InputError, under
 from tussle.formula.roll import Roll, roll_formula
+from tussle.render.markup import Bold
+from tussle.render.rolls import roll_block
+from tussle.render.sealed import with_address
 from tussle.site.models import Community, FreeRoll, Role
 from tussle.site.services import throttle
 from tussle.site.services.access import Actor, NotFoundError, storable_id
@@ -29,6 +32,13 @@ def roll(actor: Actor, community: Community, formula: str, label: str) -> FreeRo
 
 def worked(free_roll: FreeRoll) -> Roll:
     return roll_formula(free_roll.formula, GivenDice(free_roll.faces))
+
+
+def post_of(free_roll: FreeRoll, address: str) -> str:
+    """The block to paste, in the community's markup. `address` is that of the roll's page."""
+    opening, result = roll_block(worked(free_roll))
+    who = (f"Roll {free_roll.number} by {free_roll.account.username}: ", Bold(free_roll.label))
+    return free_roll.community.markup.lines(with_address([opening, who, result], address))
 
 
 def roll_at(community: Community, account: int, number: int) -> FreeRoll:

@@ -25,6 +25,10 @@ NEW_ACCOUNTS = Pace("new accounts from this address", 30, 60)
 FREE_ROLLS = Pace("rolls", 20, 1)
 ACTIONS = Pace("actions in this fight", 600, 1)
 NEW_FIGHTS = Pace("new fights", 300, 1)
+THREAD_CHECKS = Pace("thread checks", 20, 1)
+BLOCK_CHECKS = Pace("checks of pasted blocks", 30, 1)
+PASTES = Pace("pasted stat blocks", 20, 1)
+NEW_TOKENS = Pace("new tokens", 20, 60)
 
 
 def _key(pace: Pace, whose: object) -> str:

@@ -1,0 +1,24 @@
+"""Finds what an address names and checks the caller, so that both come before the body is read."""
+
+from tussle.site.api.routes import Call
+from tussle.site.models import Character, Community, Role
+from tussle.site.services import ledger
+from tussle.site.services.access import character_for, community_for
+
+
+def community_with_role(call: Call, slug: str, role: Role) -> Community:
+    community = community_for(call.actor, slug)
+    call.actor.must_be(role, community)
+    return community
+
+
+def character_for_its_player(call: Call, number: int) -> Character:
+    character = character_for(call.actor, number)
+    ledger.must_act_for(call.actor, character)
+    return character
+
+
+def character_for_staff(call: Call, number: int) -> Character:
+    character = character_for(call.actor, number)
+    call.actor.must_be(Role.STAFF, character.community)
+    return character

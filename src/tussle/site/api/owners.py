@@ -1,0 +1,39 @@
+"""Who plays a character, and whether it is still in play."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tussle.site.api.bodies import Body
+from tussle.site.api.character_answers import CharacterAnswer, character_answer
+from tussle.site.api.finding import character_for_staff
+from tussle.site.api.forms import ReasonBody
+from tussle.site.api.routes import Call, Id, Routes
+from tussle.site.services import communities, owners
+from tussle.site.services.access import character_for
+
+route = Routes("Owners")
+
+
+class LifeBody(ReasonBody):
+    life: Literal["active", "retired", "dead"]
+
+
+class TransferBody(ReasonBody):
+    owner: int = Field(description="A member's id.")
+
+
+@route("PUT", "/characters/{int:id}/life")
+def set_life(call: Call, number: Id, body: Body[LifeBody]) -> CharacterAnswer:
+    """Retires it, marks it dead or restores it. Its history and its clocks stay."""
+    character, sent = character_for_staff(call, number), body.read()
+    owners.set_status(call.actor, character, sent.life, sent.reason)
+    return character_answer(call, character_for(call.actor, number))
+
+
+@route("POST", "/characters/{int:id}/transfer")
+def transfer_character(call: Call, number: Id, body: Body[TransferBody]) -> CharacterAnswer:
+    """The last player's links and consents are revoked."""
+    character, sent = character_for_staff(call, number), body.read()
+    owners.transfer(call.actor, character, communities.member_of(character.community, sent.owner), sent.reason)
+    return character_answer(call, character_for(call.actor, number))

@@ -1,0 +1,52 @@
+"""Digests by which the repeat of an action is known, however it is spelt."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tussle.errors import TussleError
+from tussle.fight import legal
+from tussle.fight.actions import Action
+from tussle.fight.choices import fighter_named
+from tussle.fight.record_file import hash_of
+from tussle.fight.state import Fight
+from tussle.rulebook.faults import FewFaults
+from tussle.rulebook.fields import as_written, read_fields
+from tussle.rulebook.sheets import find_move
+
+
+def _respelt(fight: Fight, action: Action) -> Action:
+    """It reads only names, so it gives the same at any later step."""
+    rulebook, faults = fight.setup.rulebook, FewFaults()
+    name, claims = find_move(rulebook, str(action.move)), action.claims
+    if name in rulebook.moves and rulebook.moves[name].claims:
+        read = read_fields(rulebook, rulebook.moves[name].claims, claims, "claim", faults)
+        faults.raise_any()
+        claims = {claim: as_written(value) for claim, value in read.items() if value}
+    by, target = (typed and fight.names[fighter_named(fight, typed)] for typed in (action.by, action.target))
+    return Action(by or "", name, target, {claim: value for claim, value in claims.items() if value}, action.text)
+
+
+def digest(fight: Fight, action: Action, faces: Sequence[int]) -> str | None:
+    """None for an action that cannot be read, which repeats nothing."""
+    try:
+        meant = _respelt(fight, action)
+    except TussleError:
+        return None
+    return hash_of([meant.by, meant.move, meant.target, dict(meant.claims), meant.text, list(faces)])
+
+
+def _spellings(fight: Fight, action: Action) -> list[Action]:
+    try:
+        meant = _respelt(fight, action)
+    except TussleError:
+        return []
+    move = fight.setup.rulebook.moves.get(meant.move)
+    usual = legal.usual_target(fight, fight.names.index(meant.by), move) if move else []
+    if len(usual) == 1 and usual[0] is not None and meant.target in (None, implied := fight.names[usual[0]]):
+        return [replace(action, target=None), replace(action, target=implied)]
+    return [action]
+
+
+def digests(fight: Fight, action: Action, faces: Sequence[int]) -> str:
+    """For the step that is about to be taken. Only now is it known which target goes without saying."""
+    return " ".join(digest(fight, one, faces) or "" for one in _spellings(fight, action))
