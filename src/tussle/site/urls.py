@@ -10,10 +10,15 @@ from tussle.site.pages import (
     home,
     members,
     people,
+    requests,
     rolls,
+    rosters,
     rulings,
+    sheets,
+    tournaments,
     trouble,
     turns,
+    world,
 )
 
 handler400, handler404, handler500 = trouble.bad_request, trouble.not_found, trouble.fault
@@ -25,8 +30,17 @@ _community = [
     path("markup/", communities.markup, name="markup"),
     path("staff/", communities.queue, name="queue"),
     path("pause/", communities.pause, name="pause"),
+    path("staff/decide/", requests.decide_many, name="queue-decide"),
+    path("groups/", world.all_groups, name="groups"),
+    path("bazaar/", world.bazaar, name="bazaar"),
+    path("steals/", world.all_steals, name="steals"),
+    path("events/", world.events, name="events"),
     path("characters/", characters.roster, name="roster"),
-    path("characters/new/", characters.new_character, name="character-new"),
+    path("characters/new/", sheets.new_character, name="character-new"),
+    path("characters/import/", rosters.import_roster, name="roster-import"),
+    path("characters/roster.csv", rosters.export_roster, {"format_": "csv"}, name="roster-csv"),
+    path("characters/roster.xlsx", rosters.export_roster, {"format_": "xlsx"}, name="roster-xlsx"),
+    path("characters/owners/", rosters.owner_links, name="owner-links"),
     path("challenge/", challenges.challenge, name="challenge"),
     path("quick-fight/", challenges.quick_fight, name="quick-fight"),
     path("check-thread/", audit.check_thread, name="check-thread"),
@@ -42,8 +56,10 @@ _community = [
 
 _character = [
     path("", characters.character, name="character"),
-    path("change/", characters.change_character, name="character-change"),
+    path("change/", sheets.change_character, name="character-change"),
     path("review/", characters.review, name="character-review"),
+    path("entries/<int:entry>/reverse/", characters.reverse_entry, name="character-reverse"),
+    path("do/<slug:slug>/", characters.deed, name="character-deed"),
 ]
 
 _fight = [
@@ -65,7 +81,15 @@ _fight = [
     path("matters/<int:matter>/", rulings.settle, name="fight-settle"),
 ]
 
+_request = [
+    path("", requests.request_page, name="request"),
+    path("decide/", requests.decide, name="request-decide"),
+    path("consent/", requests.consent, name="request-consent"),
+    path("defend/", requests.defend, name="request-defend"),
+]
+
 _seat = [
+    path("claim/", requests.claim, name="seat-claim"),
     path("", turns.turn, name="turn"),
     path("words/", turns.words, name="seat-words"),
     path("posted/", turns.mark_posted, name="seat-posted"),
@@ -90,10 +114,13 @@ urlpatterns = [
     path("host/", people.host, name="host"),
     path("found/", communities.found, name="found"),
     path("invitation/<slug:secret>/", people.invitation, name="invitation"),
+    path("claim/<slug:secret>/", rosters.claim, name="claim"),
     path("play/<slug:secret>/", challenges.seat_link, name="seat-link"),
     path("c/<slug:slug>/", include(_community)),
     path("characters/<int:number>/", include(_character)),
     path("fights/<int:number>/", include(_fight)),
+    path("requests/<int:number>/", include(_request)),
     path("seats/<int:number>/", include(_seat)),
+    path("", include(tournaments.urls)),
     path("api/v1/", api.urls),
 ]

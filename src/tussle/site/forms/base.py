@@ -28,6 +28,11 @@ def refusals() -> Iterator[list[TussleError]]:
 class PageForm(forms.Form):
     status = 200
 
+    @property
+    def was_refused(self) -> bool:
+        """For templates, where `form.status` would find a field of that name first."""
+        return self.status != PageForm.status
+
     def field_at(self, path: KeyPath) -> str | None:
         names = ("-".join(map(str, path[:length])) for length in (2, 1))
         return next((name for name in names if name in self.fields), None)

@@ -1,6 +1,6 @@
 """Form fields made from a rulebook's own: for sheets and options."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +13,9 @@ from tussle.rulebook.fields import read_value
 from tussle.rulebook.model import Rulebook
 from tussle.rulebook.schema import Field
 from tussle.site.forms.base import PageForm, line, one_of, some_of, tick
+
+_SHOWN_WHOLE = 10
+"""The most fields that a sheet shows without tucking the optional ones away."""
 
 
 def _initial(rulebook: Rulebook, field: Field, written: object) -> Any:
@@ -72,6 +75,11 @@ class SheetForm(PageForm):
             self.fields[name] = form_field(rulebook, name, field, written.get(name))
         optional = {name for name, f in rulebook.sheet.items() if f.default is not None or f.may_be_left_out}
         self._optional = optional if len(optional) > 2 else set()
+
+    def keep_only(self, names: Sequence[str]) -> None:
+        self.fields = {name: field for name, field in self.fields.items() if name in ("name", *names)}
+        if len(self.fields) <= _SHOWN_WHOLE:
+            self._optional = set()
 
     def essentials(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in self._optional]

@@ -1,115 +1,104 @@
-"""The roster, a character's sheet, and the form that makes or changes one."""
+"""The roster, a character's page with its history, and what can be done from it."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
-from tussle.errors import InputError
-from tussle.render.narration import capital
-from tussle.rulebook.model import Rulebook
-from tussle.rulebook.pasted import read_stat_blocks
-from tussle.site.forms.base import refusals
-from tussle.site.forms.generated import SheetForm
-from tussle.site.forms.roster import faults_of
-from tussle.site.models import Character, Community, Role
+from tussle.campaign import condition
+from tussle.reading.names import fold
+from tussle.render.sheets import sheet_block
+from tussle.site.forms.deeds import PLAYER_DEEDS, Deed
+from tussle.site.forms.staff_deeds import STAFF_DEEDS
+from tussle.site.models import Character, Request, Role
+from tussle.site.pages import history
 from tussle.site.pages.communities import page_of
 from tussle.site.pages.kit import done, number_in, page, posted, show
-from tussle.site.services import characters
-from tussle.site.services.access import Actor, character_for, community_for
+from tussle.site.services import characters, ledger, owners
+from tussle.site.services.access import Actor, NotFoundError, character_for, community_for
+from tussle.site.services.texts import storable
 
-_RECENT_FIGHTS = 20
-
-
-def _text(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else "" if value is None else str(value)
-
-
-def sheet_rows(
-    rulebook: Rulebook, sheet: Mapping[str, object], before: Mapping[str, object] | None = None
-) -> Iterator[tuple[str, str, str]]:
-    """Each field worth showing: its label, its value, and what it was before if that differs."""
-    for name, field in rulebook.sheet.items():
-        value, was = _text(sheet.get(name)), _text((before or sheet).get(name))
-        if value != was or (value and value != _text(field.default)):
-            yield capital(rulebook.label(name)), value or "none", "" if value == was else was or "none"
+_RECENT_FIGHTS = 10
+_DEEDS = {deed.slug: deed for deed in (*PLAYER_DEEDS, *STAFF_DEEDS)}
 
 
 @page("GET")
 def roster(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
-    community = community_for(actor, slug)
-    listed = page_of(request, community.characters.select_related("owner"))
-    cards = [(one, list(sheet_rows(community.rulebook, one.sheet or one.proposed))) for one in listed]
-    return show(request, actor, "roster", community, listed=listed, cards=cards)
+    community, found = community_for(actor, slug), request.GET.get("find", "").strip()
+    everyone = community.characters.select_related("owner")
+    listed = page_of(request, everyone.filter(key__contains=fold(storable(found))) if found else everyone)
+    own = everyone.filter(owner=actor.account) if actor.account and not found else ()
+    cards = [(one, list(history.sheet_rows(community.rulebook, one.sheet or one.proposed))) for one in listed]
+    return show(request, actor, "roster", community, listed=listed, cards=cards, own=own, found=found)
+
+
+def _offered(actor: Actor, one: Character, kinds: tuple[type[Deed], ...]) -> list[Deed]:
+    return [deed for kind in kinds if (deed := kind(actor, one)).allowed() and deed.offered()]
+
+
+def _between_fights(request: HttpRequest, actor: Actor, one: Character) -> dict[str, Any]:
+    community, state, now = one.community, one.state, timezone.now()
+    entries = page_of(
+        request, one.entries.select_related("bout", "reversal").defer("bout__head", "bout__position").reverse()
+    )
+    return {
+        "rows": [*history.sheet_rows(community.rulebook, one.sheet), *history.holdings(community.rulebook, state)],
+        "debt": -min(0, state.points),
+        "recovering": condition.recovering_until(state, now),
+        "boosts": [(boost, community.rulebook.label(boost.stat)) for boost in condition.running_boosts(state, now)],
+        "starts_at": history.start_of_next_fight(community, state, now),
+        "moves": condition.known_moves(community.game, state),
+        "forum_block": community.markup.lines(sheet_block(community.rulebook, state)),
+        "deeds": _offered(actor, one, PLAYER_DEEDS),
+        "staff_deeds": _offered(actor, one, STAFF_DEEDS),
+        "requests": one.requests.filter(status=Request.Status.PENDING),
+        "refused": one.requests.filter(status=Request.Status.REFUSED).reverse()[:_RECENT_FIGHTS],
+        "listed": entries,
+        "entries": [
+            (entry, history.told_changes(community, entry.changes), ledger.may_be_reversed(entry)) for entry in entries
+        ],
+    }
 
 
 @page("GET")
 def character(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     one = character_for(actor, number)
-    rulebook = one.community.rulebook
     return show(
         request,
         actor,
         "character",
         one.community,
         character=one,
-        rows=list(sheet_rows(rulebook, one.sheet)) if one.sheet else None,
-        proposed=list(sheet_rows(rulebook, one.proposed, one.sheet)) if one.proposed else None,
+        life=dict[str, str](owners.STATUSES.items())[one.life],
+        proposed=list(history.sheet_rows(one.community.rulebook, one.proposed, one.sheet)) if one.proposed else None,
         may_change=characters.may_change(actor, one),
         bouts=one.community.bouts.filter(seats__character=one).defer("head", "position")[:_RECENT_FIGHTS],
-    )
-
-
-def _filled_from_paste(community: Community, paste: str, current: Mapping[str, object]) -> tuple[SheetForm, list[str]]:
-    with refusals() as caught:
-        blocks = read_stat_blocks(community.rulebook, paste)
-        if len(blocks) != 1:
-            raise InputError(f"{len(blocks) or 'No'} stat blocks were found in what you pasted.", "Paste just one.")
-        pasted = replace(blocks[0], written={**current, **blocks[0].written})
-        form = SheetForm(community.rulebook, None, pasted.written)
-        form.show_problems(faults_of(community, pasted))
-        return form, pasted.ignored
-    form = SheetForm(community.rulebook, None, current)
-    form.show_problems(caught[0].problems)
-    return form, []
-
-
-def _sheet_page(request: HttpRequest, actor: Actor, community: Community, one: Character | None) -> HttpResponse:
-    current = (one.proposed or one.sheet) if one else {}
-    if "paste" in request.POST:
-        form, ignored = _filled_from_paste(community, request.POST.get("paste", ""), current)
-    else:
-        form, ignored = SheetForm(community.rulebook, posted(request), current), []
-    if form.is_valid():
-        with form.attempt():
-            saved = (
-                characters.change(actor, one, form.written())
-                if one
-                else characters.create(actor, community, form.written())
-            )
-            return done(
-                request, "The sheet is saved." if saved.status == "approved" else "The sheet is sent to staff.", saved
-            )
-    paste = request.POST.get("paste", "")
-    return show(
-        request, actor, "sheet_form", community, form.status, form=form, character=one, paste=paste, ignored=ignored
+        **(_between_fights(request, actor, one) if one.sheet else {}),
     )
 
 
 @page("GET", "POST")
-def new_character(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
-    community = community_for(actor, slug)
-    actor.must_be(Role.PLAYER, community)
-    return _sheet_page(request, actor, community, None)
-
-
-@page("GET", "POST")
-def change_character(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+def deed(request: HttpRequest, actor: Actor, number: int, slug: str) -> HttpResponse:
     one = character_for(actor, number)
-    characters.must_be_able_to_change(actor, one)
-    return _sheet_page(request, actor, one.community, one)
+    if slug not in _DEEDS:
+        raise NotFoundError("page")
+    form = _DEEDS[slug](actor, one, posted(request))
+    form.must_be_allowed()
+    form.build()
+    if form.is_valid():
+        with form.attempt() as typed:
+            made = form.perform(typed)
+            return (
+                done(request, "It is sent.", made) if isinstance(made, Request) else done(request, "It is done.", one)
+            )
+    return show(request, actor, "deed", one.community, form.status, character=one, form=form)
+
+
+@page("POST")
+def reverse_entry(request: HttpRequest, actor: Actor, number: int, entry: int) -> HttpResponse:
+    one = character_for(actor, number)
+    ledger.reverse(actor, one, entry, request.POST.get("reason", ""))
+    return done(request, "It is reversed by a new entry.", one)
 
 
 @page("POST")

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 
 from tussle.render.markup import Bold
 from tussle.site.forms.community import FoundingForm, SettingsForm
-from tussle.site.models import Bout, Community, Role
+from tussle.site.models import Bout, Community, Role, Tournament
 from tussle.site.models.communities import MARKUPS
 from tussle.site.pages.kit import done, page, posted, show
 from tussle.site.services import clocks, communities, invitations, waiting
@@ -38,6 +38,7 @@ def front(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
         community,
         errands=[errand for errand in waiting.for_member(actor) if errand.community == community],
         shelves=[(title, _bouts(community).filter(stage=stage)[:_ON_THE_FRONT]) for title, stage in stages.items()],
+        tournaments=community.tournaments.filter(stage__in=(Tournament.Stage.SIGN_UP, Tournament.Stage.RUNNING)),
         has_fights=community.bouts.exists(),
         has_character=bool(actor.account and community.characters.filter(owner=actor.account).exists()),
     )
@@ -103,7 +104,9 @@ def settings(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
 @page("GET")
 def queue(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     community = community_for(actor, slug)
-    return show(request, actor, "queue", community, errands=waiting.for_staff(actor, community))
+    errands = waiting.for_staff(actor, community)
+    bulk, has_late = any(errand.key for errand in errands), any(errand.kind == "late" for errand in errands)
+    return show(request, actor, "queue", community, errands=errands, bulk=bulk, has_late=has_late)
 
 
 @page("POST")

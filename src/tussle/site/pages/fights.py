@@ -10,13 +10,14 @@ from tussle.fight.status import status
 from tussle.reading.phrasing import counted, either
 from tussle.render.narration import capital
 from tussle.site.forms.base import refusals
-from tussle.site.models import Bout
+from tussle.site.models import Bout, Request
 from tussle.site.pages import scenes
-from tussle.site.pages.characters import sheet_rows
 from tussle.site.pages.chart import chart
+from tussle.site.pages.history import sheet_rows
 from tussle.site.pages.kit import address, page, show
-from tussle.site.services import records
+from tussle.site.services import outcomes, records, throttle
 from tussle.site.services.access import Actor, NotFoundError, bout_for
+from tussle.site.services.starting import sheet_of
 
 _LATEST_STEPS = 60
 
@@ -35,12 +36,31 @@ def _terms(bout: Bout) -> Iterator[tuple[str, str]]:
         for name, option in rulebook.options.items()
         if option.per_fight or terms["options"][name] != bout.community.options.get(name)
     )
+    yield from _at_risk(bout)
+    if not bout.changes_sheets:
+        yield "Sheets", "A fight on this board changes none"
     limit = next((counted(terms[unit], unit[:-1]) for unit in ("rounds", "turns") if terms[unit]), "None")
     yield "Limit", limit
     yield "Each turn", counted(bout.turn_hours, "hour") if bout.turn_hours else "No deadline"
     yield "Dice", "Rolled on the forum and entered by hand" if bout.dice_entered else "Rolled by Tussle"
     if terms["any_order"]:
         yield "In any order", either(terms["any_order"], "and")
+
+
+def consequences_of(actor: Actor, bout: Bout) -> dict[str, Any]:
+    return {
+        "claimable": [risk for risk in outcomes.claimable(bout) if actor.may_play(risk.winner)],
+        "consequences": bout.requests.exclude(status=Request.Status.WITHDRAWN),
+    }
+
+
+def _at_risk(bout: Bout) -> Iterator[tuple[str, str]]:
+    risks: dict[str, dict[str, None]] = {}
+    for risk in outcomes.risks(bout):
+        risks.setdefault(risk.victim.name, {})[risk.permit.outcome + " (with consent)" * risk.permit.needs_consent] = (
+            None
+        )
+    return ((f"{victim} risks", ", ".join(what)) for victim, what in risks.items())
 
 
 def _live(request: HttpRequest, actor: Actor, bout: Bout) -> dict[str, Any]:
@@ -59,6 +79,7 @@ def _live(request: HttpRequest, actor: Actor, bout: Bout) -> dict[str, Any]:
         "whole": whole,
         "chart": chart(list(bout.steps.values_list("shares", flat=True))),
         "charted": bout.rulebook.label(bar),
+        **consequences_of(actor, bout),
     }
 
 
@@ -66,15 +87,7 @@ def _live(request: HttpRequest, actor: Actor, bout: Bout) -> dict[str, Any]:
 def fight(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     bout = bout_for(actor, number)
     seats = list(bout.seats.select_related("account", "character"))
-    sheets = [
-        (
-            seat,
-            list(
-                sheet_rows(bout.rulebook, seat.character.sheet if seat.character and not bout.started else seat.sheet)
-            ),
-        )
-        for seat in seats
-    ]
+    sheets = [(seat, list(sheet_rows(bout.rulebook, sheet_of(seat)))) for seat in seats]
     shared: dict[str, Any] = {"terms": list(_terms(bout)), "sheets": sheets}
     if bout.started:
         return show(request, actor, "fight", bout.community, **shared | _live(request, actor, bout))
@@ -117,6 +130,8 @@ def check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     bout, paste, findings = bout_for(actor, number), request.POST.get("paste", ""), None
     records.must_have_started(bout)
     with refusals() as caught:
-        findings = records.check_paste(bout, paste) if request.method == "POST" else None
+        if request.method == "POST":
+            throttle.count(throttle.BLOCK_CHECKS, actor.account.pk if actor.account else request.META["REMOTE_ADDR"])
+            findings = records.check_paste(bout, paste)
     problems = [problem.message for error in caught for problem in error.problems]
     return show(request, actor, "check", bout.community, bout=bout, paste=paste, findings=findings, problems=problems)

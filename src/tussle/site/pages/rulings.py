@@ -8,7 +8,6 @@ from django.shortcuts import redirect
 from tussle.errors import under
 from tussle.fight.actions import Action, Adjust, End
 from tussle.fight.choices import choices
-from tussle.fight.history import timing_of
 from tussle.fight.record import Entry
 from tussle.fight.status import status
 from tussle.formula.numbers import read_number
@@ -107,8 +106,7 @@ def correct(request: HttpRequest, actor: Actor, number: int, step: int) -> HttpR
             return _ruled(request, bout, rulings.correct(actor, bout, seen, step, action, reason, faces_in(request)))
     offered = []
     if isinstance(old, Action):
-        timing = timing_of(bout.rulebook, old)
-        legal = (one for one in choices(before, old.by) if not one.refusal and timing in ("any time", one.timing))
+        legal = (one for one in choices(before, old.by) if not one.refusal and history.may_replace(step, one.move))
         offered = cards(before, before.names.index(old.by), legal, posted(request) or as_posted(old))
     return show(
         request,

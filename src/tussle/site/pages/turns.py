@@ -21,7 +21,7 @@ from tussle.site.forms.base import refusals
 from tussle.site.forms.moves import cards, posted_action
 from tussle.site.models import Seat, Step
 from tussle.site.pages import scenes
-from tussle.site.pages.fights import poster_for
+from tussle.site.pages.fights import consequences_of, poster_for
 from tussle.site.pages.kit import done, faces_in, number_in, page, show
 from tussle.site.services import acting, clocks, disputes, records
 from tussle.site.services.access import Actor, seat_for, status_of
@@ -108,6 +108,7 @@ def _turn_page(request: HttpRequest, actor: Actor, seat: Seat, refusal: TussleEr
         others_on_the_clock=[
             one for one in seats if one.due and not actor.holds(one) and clocks.may_extend(actor, one)
         ],
+        **consequences_of(actor, bout),
         **_moves(request, seat, fight),
     )
 

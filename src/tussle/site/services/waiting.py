@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tussle.reading.phrasing import counted
-from tussle.site.models import Bout, Character, Community, Matter, Request, Role, Seat
-from tussle.site.services import characters, groups, ledger, steals
+from tussle.site.models import Bout, Character, Community, Matter, Pairing, Request, Role, Seat
+from tussle.site.services import characters, groups, ledger, steals, tournaments
 from tussle.site.services.access import Actor
 
 
@@ -118,6 +118,8 @@ def _staff_errands(community: Community) -> Iterator[Errand]:
             url = reverse("fight-staff", args=[seat.bout_id])
             title, key = f"{seat.name} is late", f"late:{seat.pk}"
             yield Errand("late", title, seat.bout.title, url, community, seat.due, late=True, key=key)
+    for pairing, why in tournaments.troubles(Pairing.objects.filter(tournament__community=community)):
+        yield Errand("match", f"{pairing.tournament.name}: {pairing.title}", why, pairing.get_absolute_url(), community)
     for one in characters.pending(community).order_by("changed"):
         title = f"{'A change to' if one.sheet else 'A new character,'} {one.name}"
         key = f"character:{one.pk}:{one.version}"

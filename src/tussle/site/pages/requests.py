@@ -1,0 +1,77 @@
+"""A request's own page, and deciding requests: by staff, a leader, a victim or a defender."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from tussle.reading.phrasing import counted
+from tussle.site.models import Request, Role
+from tussle.site.pages.kit import done, number_in, page, show
+from tussle.site.services import ledger, outcomes, queue, requests, steals
+from tussle.site.services.access import Actor, character_for, community_for, seat_for
+
+
+@page("GET")
+def request_page(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    one = requests.request_for(actor, number)
+    awaited = one.pending and one.consent == Request.Consent.AWAITED
+    open_steal = one.pending and one.kind == Request.Kind.STEAL
+    for_staff = steals.for_staff(one) if open_steal else None
+    return show(
+        request,
+        actor,
+        "request",
+        one.community,
+        one=one,
+        awaited=awaited,
+        may_consent=awaited and ledger.owns(actor, one.character),
+        open_to_defenders=steals.open_to_defenders(one),
+        defenders=steals.defenders(actor, one) if steals.open_to_defenders(one) else (),
+        may_decide=one.pending and queue.may_decide(actor, one),
+        may_approve=not awaited and (for_staff or not open_steal),
+        for_staff=for_staff,
+    )
+
+
+@page("POST")
+def decide(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    one, sent = requests.request_for(actor, number), request.POST
+    queue.must_be_able_to_decide(actor, one)
+    points = number_in(sent, "points") if sent.get("points") else None
+    one = queue.decide(actor, one, approve="approve" in sent, reason=sent.get("reason", ""), points=points)
+    if actor.is_staff(one.community) and one.kind != Request.Kind.STEAL:
+        return done(request, f"{one.title}: {one.status}.", "queue", one.community.slug)
+    return redirect(one)
+
+
+@page("POST")
+def decide_many(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
+    sent, approve = request.POST, "approve" in request.POST
+    keys, reason = sent.getlist("key"), sent.get("reason", "")
+    decided, refusals = queue.decide_many(actor, community_for(actor, slug), keys, approve=approve, reason=reason)
+    if decided:
+        messages.success(request, f"{counted(decided, 'thing')} {'approved' if approve else 'refused'}.")
+    for refusal in refusals:
+        messages.error(request, refusal)
+    return redirect("queue", slug)
+
+
+@page("POST")
+def consent(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    return redirect(outcomes.give_consent(actor, requests.request_for(actor, number), agrees="agree" in request.POST))
+
+
+@page("POST")
+def defend(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    one = requests.request_for(actor, number)
+    actor.must_be(Role.PLAYER, one.community)
+    defender = character_for(actor, number_in(request.POST, "defender"))
+    one = steals.defend(actor, one, defender, request.POST.get("way", ""))
+    return redirect(one.bout or one)
+
+
+@page("POST")
+def claim(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
+    sent = request.POST
+    claimed = outcomes.claim(actor, seat_for(actor, number), sent.get("victim", ""), sent.get("outcome", ""))
+    return done(request, "It is claimed.", claimed)
