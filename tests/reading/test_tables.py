@@ -21,6 +21,7 @@ STATS = [
     Stat("might", ("MGT",), "number", required=True),
     Stat("mind", (), "number", required=True),
     Stat("minions", (), "list"),
+    Stat("minutes", (), "number"),
     Stat("sworn", (), "flag"),
 ]
 CLEAN = "Name,Might,Mind\nZoë,8,3\nFrith’s Paw,12,5\n"
@@ -70,7 +71,10 @@ def faults(content):
         "sep=^\n" + CLEAN.replace(",", "^"),
         "Our roster; all of it, by name\n\n,,\n" + CLEAN.replace("\n", "\n\n,,\n"),
         CLEAN.replace("Name,Might,Mind", "NAME:,mgt,Mind (base)"),
-        CLEAN.replace("Name,Might", ",Mig."),
+        CLEAN.replace("Name,Might,Mind", "Name,Mig.,Min"),
+        CLEAN.replace("Name", ""),
+        CLEAN.replace("Name,Might,Mind", "Name,Stats,\n,Might,Mind"),
+        "Name,Might (current),Might (max),Mind\nZoë,1,8,3\nFrith’s Paw,1,12,5",
         'No.,Name,Notes,Might,Mind\n1,Zoë,"a, b\nc",8,3\n2,Frith’s Paw,#REF!,12,5\n',
         CLEAN.replace("3\n", "3\nName,Might,Mind\n") + "Total,20,8\n",
         "Name,Might,Mind\nZoë,8,3\nMind,Name,Might\n5,Frith’s Paw,12\n",
@@ -110,6 +114,11 @@ def test_ticks_lists_dates_and_merged_cells():
     ]
 
 
+@pytest.mark.parametrize("text", ["Name,a,Might,b,Mind,c\nSworn,,1,,2,", "Name,Ash\nMight,1\nMind,2"])
+def test_tables_that_look_like_stat_blocks(text):
+    assert [(row["might"], row["mind"]) for row in cells(text)] == [("1", "2")]
+
+
 def test_copied_cells_keep_their_quotation_marks():
     assert cells('Name\tMight\n"Red" Ash\t1\n')[0]["name"] == '"Red" Ash'
 
@@ -117,7 +126,7 @@ def test_copied_cells_keep_their_quotation_marks():
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
-        ("Name,Might,Min\nAsh,1,2", 'Row 1: The heading "Min" could mean "mind" or "minions".'),
+        ("Name,Mind,Min\nAsh,1,2", 'Row 1: The heading "Min" could mean "minions" or "minutes".'),
         ("Name,Might,Sworm\nAsh,1,yes", 'Row 1: No column is called "Sworm".'),
         ("Name,Might,MGT\nAsh,1,1\nElm,1,2", 'Row 3: Two columns give it, as "1" and as "2".'),
         ("Name,Minions\nAsh,Imp,Bat", "Row 2: There are more cells than headings."),

@@ -149,6 +149,8 @@ def _few(items: Sequence[str]) -> Sequence[str]:
 
 
 def _storable(text: str) -> str:
+    if len(text) > limits.ENTRY_CHARACTERS:
+        raise LimitError(f"{quoted(text)} is too long: the limit is {limits.ENTRY_CHARACTERS:,} characters.")
     return re.sub("[\x00\ud800-\udfff]", "", text)
 
 

@@ -60,7 +60,8 @@ def arrivals_in(
 ) -> Arrivals:
     """`known` and `groups` are by folded name, and `now` is on the community's clock. Lists every fault at once."""
     assert now.tzinfo
-    listing = read_listing(game.rulebook, content, columns_of(game.rulebook))
+    columns = columns_of(game.rulebook)
+    listing = read_listing(game.rulebook, content, columns)
     rows = _characters_among(listing, known)
     for row in rows:
         row.extra = {field_of(column): typed for column, typed in row.extra.items()}
@@ -70,7 +71,10 @@ def arrivals_in(
     reader = _Reader(game, Cells(game.rulebook, now.tzinfo, order or order_shown_by(dates)), now, bands)
     read = [(row, reader.read(listing, row, known.get(fold(row.name)))) for row in rows]
     deposed = _settle_leaders(game, read, known)
-    listing.raise_any(game.rulebook)
+    headings = {field_of(column.name): column.spellings[0] for column in columns}
+    listing.raise_any(
+        lambda name: (name not in game.rulebook.sheet and headings.get(name)) or game.rulebook.label(name)
+    )
     if not rows:
         mend = 'Give a table with a "Name" column and a row for each character, or stat blocks.'
         raise InputError("No characters were found in this.", mend)
@@ -124,7 +128,7 @@ class _Reader:
             state = self.game.checked(state)
         absent = absent_columns(self.game.rulebook, row) if was is None and listing.blocks is None else []
         if absent and not any(known.cause == absent[0].cause for known in listing.problems):
-            mend = f"{row.place} ({row.name}) is a new character, so it needs a whole sheet."
+            mend = f"{row.place} ({quoted(row.name)[1:-1]}) is a new character, so it needs a whole sheet."
             listing.problems.append(Problem(absent[0].cause, mend))
         row.add(p for p in faults.problems if not (absent and p.path and p.path[0] not in {*row.written, *row.extra}))
         arrival.now = _keeping_what_is_equal(was, state)

@@ -13,6 +13,8 @@ from tussle.reading.stat_lines import NAME, Labels, Stat
 
 _ASIDE = re.compile(r"([^()\[\]]++)[(\[]([^()\[\]]++)[)\]]")
 _MARKUP = re.compile(r"\[/?[biu]\]", re.IGNORECASE)
+# What is left of a pool just now is not the number on the sheet.
+_PASSING = re.compile(r"\b(?:cur|curr|current|now|left|remaining)\b", re.IGNORECASE)
 _SHORTEST = 3
 _NEAR_ENOUGH = 0.8
 
@@ -39,6 +41,8 @@ class Headings:
 
     def _loose(self, cell: str) -> list[Stat]:
         """By either part of `Long (LNG)`, as a plural, or by its first letters."""
+        if _PASSING.search(cell):
+            return []
         if aside := _ASIDE.fullmatch(cell):
             return [stat for stat in dict.fromkeys(map(self.exact, aside.groups())) if stat][:1]
         key = fold(cell).rstrip(".:")
@@ -56,6 +60,7 @@ class Headings:
             if place in columns or not cell or len(cell) > limits.NAME_CHARACTERS:
                 continue
             meant = [stat for stat in self._loose(cell) if stat not in taken]
+            meant = [stat for stat in meant if stat.required] or meant
             if len(meant) == 1:
                 columns[place] = meant[0]
             elif meant:
@@ -65,7 +70,7 @@ class Headings:
         missing = [stat for stat in self.stats if stat not in columns.values()]
         for cell in unknown:
             # A misspelt heading must not be skipped, or its column would quietly take the default.
-            if near := [s for s in missing if get_close_matches(fold(cell), _spellings(s), 1, _NEAR_ENOUGH)]:
+            if near := [stat for stat in missing if _is_near(fold(cell), stat)]:
                 mend = f"If it means {_listed(near)}, call it that. If not, give it another name."
                 doubts.append((f"No column is called {quoted(cell)}.", mend))
         name = next((stat for stat in missing if stat.name == NAME), None)
@@ -76,6 +81,11 @@ class Headings:
 
 def _spellings(stat: Stat) -> list[str]:
     return [fold(spelling) for spelling in (stat.name, *stat.spellings) if spelling]
+
+
+def _is_near(key: str, stat: Stat) -> bool:
+    alike = [spelling for spelling in _spellings(stat) if spelling[:1] == key[:1]]
+    return bool(get_close_matches(key, alike, 1, _NEAR_ENOUGH))
 
 
 def _listed(stats: list[Stat]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import zip_longest
 
@@ -176,11 +176,12 @@ def _is_new_header(cells: list[str], header: Header, headings: Headings) -> bool
 def _find_header(grid: Grid, headings: Headings) -> _Found | None:
     if found := _header_among(grid, headings):
         return found
-    # Some keep a character a column. With only one, that is a stat block.
+    # Some keep a character a column. With only one, that is a stat block, unless it was saved as CSV.
     rows = [cells for _, cells in grid.rows[: limits.TABLE_COLUMNS + 1]]
     labels = [stat for cells in rows if (stat := headings.exact(cells[0]))]
     names = next((cells[1:] for cells in rows if (stat := headings.exact(cells[0])) and stat.name == NAME), [])
-    if len(labels) != len(set(labels)) or sum(map(bool, names)) < 2 or headings.count(names):
+    least = 1 if grid.separator in (",", ";") and len(labels) > 2 else 2
+    if len(labels) != len(set(labels)) or sum(map(bool, names)) < least or headings.count(names):
         return None
     columns = enumerate(map(list, zip_longest(*rows, fillvalue="")), 1)
     found = _header_among(Grid([pair for pair in columns if any(pair[1])], grid.title, fault=grid.fault), headings)
@@ -192,8 +193,12 @@ def _header_among(grid: Grid, headings: Headings) -> _Found | None:
     for start, (_, cells) in enumerate(grid.rows[:_ROWS_ABOVE_A_HEADER]):
         if not headings.count(cells) or sum(map(bool, cells)) < 2:
             continue
+        number, below = grid.rows[start + 1] if start + 1 < len(grid.rows) else (0, [])
         header = headings.read(cells)
-        below = grid.rows[start + 1][1] if start + 1 < len(grid.rows) else []
+        if _is_second_header_row(header, below, headings):
+            joined = [lower or upper for upper, lower in zip_longest(cells, below, fillvalue="")]
+            rows = [*grid.rows[:start], (number, joined), *grid.rows[start + 2 :]]
+            return _Found(replace(grid, rows=rows), start, headings.read(joined))
         if _is_labels_with_values(header, below, headings):
             continue
         if NAME in header.names and len(header.names) + len(header.doubts) > 1:
@@ -204,10 +209,18 @@ def _header_among(grid: Grid, headings: Headings) -> _Found | None:
     return nameless if nameless and len(grid.rows) > nameless.start + 2 and grid.separator != "|" else None
 
 
+def _is_second_header_row(header: Header, below: list[str], headings: Headings) -> bool:
+    """One heading spans the stats, and their own headings stand under it."""
+    names = [place for place, stat in header.columns.items() if stat.name == NAME]
+    return bool(names) and not any(below[names[0] : names[0] + 1]) and headings.count(below) > 1
+
+
 def _is_labels_with_values(header: Header, below: list[str], headings: Headings) -> bool:
     """Such as `Name, Ash, X, 5`."""
     places = sorted(header.columns)
     following = [cell for place in places for cell in header.cells[place + 1 : place + 2]]
     if any(place + 1 in header.columns for place in places) or len(following) < len(places):
         return False
-    return any(_NUMERAL.fullmatch(cell) for cell in following) or bool(headings.count(below[places[0] :][:1]))
+    under = [cell for place in places for cell in below[place : place + 1]]
+    is_more_labels = bool(headings.count(under[:1])) and not any(map(_NUMERAL.fullmatch, under))
+    return is_more_labels or any(map(_NUMERAL.fullmatch, following))

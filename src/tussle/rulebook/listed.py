@@ -1,7 +1,7 @@
 """Sheets from a roster in any of its shapes: stat blocks, CSV, TSV, xlsx or copied cells."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tussle import limits
@@ -46,12 +46,12 @@ class Listed:
         doubted = {problem.path[:1] for problem in self.problems}
         self.problems += [problem for problem in problems if not problem.path or problem.path[:1] not in doubted]
 
-    def placed(self, rulebook: Rulebook) -> list[Problem]:
+    def placed(self, label: Callable[[str], str]) -> list[Problem]:
         """Its problems, each saying which row and column it is about."""
         who = f"{self.place} ({quoted(self.name)[1:-1]})" if self.name else self.place
         placed = []
         for problem in self.problems:
-            place = ", ".join([who, *(rulebook.label(str(key)) for key in problem.path[:1])])
+            place = ", ".join([who, *(label(str(key)) for key in problem.path[:1])])
             is_empty = problem.cause.endswith(" is missing.") and problem.path and problem.path[0] in self.written
             cause, mend = ("The cell is empty.", "Fill it in.") if is_empty else (problem.cause, problem.mend)
             placed.append(Problem(f"{place}: {cause}", mend, line=self.line))
@@ -66,8 +66,8 @@ class Listing:
     blocks: str | None = None
     """The text, where it held no table."""
 
-    def raise_any(self, rulebook: Rulebook) -> None:
-        problems = list(dict.fromkeys([*self.problems, *(p for row in self.rows for p in row.placed(rulebook))]))
+    def raise_any(self, label: Callable[[str], str]) -> None:
+        problems = list(dict.fromkeys([*self.problems, *(p for row in self.rows for p in row.placed(label))]))
         if (more := len(problems) - limits.PROBLEMS) > 0:
             problems[limits.PROBLEMS :] = [Problem(f"There are {more:,} more.", "Mend these first.")]
         if problems:
@@ -135,7 +135,8 @@ def check_names(rows: Iterable[Listed]) -> None:
 
 def absent_columns(rulebook: Rulebook, row: Listed) -> list[Problem]:
     """One problem for the whole table, in place of the same one on each row."""
-    absent = [f'"{rulebook.label(s.name)}"' for s in sheet_stats(rulebook) if s.required and s.name not in row.written]
+    required = (name for name, entry in rulebook.sheet.items() if entry.default is None and not entry.may_be_left_out)
+    absent = [f'"{rulebook.label(name)}"' for name in required if name not in row.written]
     mend = "Add it, or check the spelling of its heading."
     return [Problem(f"No column is headed {either(absent)}.", mend)] if absent else []
 
@@ -160,7 +161,7 @@ def read_listed_sheets(
             sheets.append(read_sheet(rulebook, options, row.written))
         except TussleError as error:
             row.add(p for p in error.problems if not (absent and p.path and p.path[0] not in row.written))
-    listing.raise_any(rulebook)
+    listing.raise_any(rulebook.label)
     if not sheets:
         raise InputError("The table has a header, but no characters under it.", "Add a row for each.")
     return sheets, listing.ignored

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 import pytest
+import time_machine
 
 from tests.site.rosters.forum import HEADER, bring, named, verdicts, veterans
 from tests.site.world import world
@@ -72,11 +74,11 @@ def test_all_faults_are_listed_and_nothing_is_saved():
     with pytest.raises(InputError) as refused:
         bring(place, "\n".join([f"{HEADER},Tier,Group,Leader,Last tier change,Status", *rows]))
     assert [problem.cause for problem in refused.value.problems] == [
-        'Row 3 (Elm), tier changed: "01/02/2024" could have its day or its month first.',
+        'Row 3 (Elm), last tier change: "01/02/2024" could have its day or its month first.',
         "Row 3 (Elm), health: 51 is too high. The most is 50, except for a boss.",
         'Row 4 (Oak), status: Unknown status "asleep".',
         "Row 4 (Oak), leader: Ash also leads Sun.",
-        "Row 5 (Yew), tier changed: 1 January 2199 is still to come.",
+        "Row 5 (Yew), last tier change: 1 January 2199 is still to come.",
         "Row 5 (Yew): A group's leader must be tier 2 or more.",
         "Row 6 (Fir), leader: A leader needs a group.",
     ]
@@ -90,9 +92,19 @@ def test_a_new_character_needs_a_whole_sheet():
     assert len(refused.value.problems) == 1
 
 
-def test_too_many_are_refused():
+def test_too_much_is_refused():
+    place = world()
     with pytest.raises(LimitError, match=f"{limits.IMPORTED_CHARACTERS:,}"):
-        bring(world(), HEADER + "\nAsh,1,1,1,1" * (limits.IMPORTED_CHARACTERS + 1))
+        bring(place, HEADER + "\nAsh,1,1,1,1" * (limits.IMPORTED_CHARACTERS + 1))
+    with pytest.raises(InputError, match=f"maims: .* the limit is {limits.ENTRY_CHARACTERS:,}"):
+        bring(place, f"{HEADER},Maims\nAsh,1,1,1,1," + "a" * (limits.ENTRY_CHARACTERS + 1))
+
+
+def test_the_manuals_example_moves_in():
+    place, manual = world(), (Path(__file__).parents[3] / "docs/rosters.md").read_text(encoding="utf-8")
+    with time_machine.travel(datetime(2027, 1, 1, tzinfo=UTC)):
+        assert list(bring(place, manual.split("```")[1].removeprefix("csv\n"))) == ["Fennec"]
+    assert (named(place, "Ash").state.leader, named(place, "Ash").state.points) == (True, 7)
 
 
 def test_a_new_leader_replaces_the_last():
