@@ -14,7 +14,8 @@ from tussle.formula.functions import FUNCTIONS
 from tussle.formula.parse import parse_part
 from tussle.formula.procedure import parse_procedure
 from tussle.games import bundled_names
-from tussle.rulebook import schema, vocabulary
+from tussle.rulebook import between, check_between, schema, vocabulary
+from tussle.rulebook import entries as shared_forms
 from tussle.rulebook.forms import Form
 from tussle.rulebook.model import ONE_FIGHTER_MOMENTS, SITUATION, STATES, WHOLE_FIGHT_MOMENTS
 
@@ -87,12 +88,27 @@ HEADINGS = {
 }
 
 
-@pytest.mark.parametrize("form", [f for f in vars(schema).values() if isinstance(f, type) and Form in f.__mro__[1:]])
+def forms_of(module):
+    forms = (form for form in vars(module).values() if isinstance(form, type) and Form in form.__mro__[1:])
+    return [form for form in forms if form.__module__ == module.__name__]
+
+
+@pytest.mark.parametrize("form", forms_of(schema) + forms_of(shared_forms))
 def test_every_key_and_each_of_its_choices_has_an_entry(form):
     (heading,) = (heading for heading, forms in HEADINGS.items() if form.__name__ in forms)
     own = {key: field.annotation for key, field in form.model_fields.items() if key not in form.__base__.model_fields}
     allowed = [word for kind in own.values() if get_origin(kind) is Literal for word in get_args(kind)]
     assert {*own, *allowed} - set(code_in(section("rulebook", heading))) == set()
+
+
+@pytest.mark.parametrize("table", between.BetweenFights.model_fields)
+def test_every_key_for_between_fights_has_an_entry_with_the_names_that_it_sees(table):
+    (form,) = set(get_args(between.BetweenFights.model_fields[table].annotation)) & set(forms_of(between))
+    parts = section("between-fights", "Rulebook tables").split("\n### ")
+    (text,) = (part for part in parts if part.startswith(f"`[{table}]`"))
+    assert form.model_fields.keys() - shared_forms.Entry.model_fields.keys() == set(entries(text))
+    seen = {name for (owner, _), view in check_between.VIEWS.items() if owner == table for name in view.names}
+    assert seen - {"me"} - set(code_in(text)) == set()
 
 
 def test_the_first_example_plays_as_it_says(tmp_path):
@@ -105,6 +121,7 @@ def test_the_first_example_plays_as_it_says(tmp_path):
 def test_the_other_examples_load():
     text = 'moves.Tap.does = "blow = d6"\n' + "".join(examples(section("rulebook", "Formulas", "Notes")))
     assert list(rules(text).tables) == ["price", "clash", "grade"]
+    assert rules("".join(examples(section("between-fights", "Rulebook tables")))).rewards.spend_on == ["might"]
 
 
 @pytest.mark.parametrize("name", bundled_names())

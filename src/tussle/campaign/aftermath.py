@@ -8,10 +8,11 @@ from datetime import timedelta
 from tussle.campaign.game import Game
 from tussle.campaign.growth import MOST_DAYS
 from tussle.campaign.state import State
+from tussle.errors import Faults
 from tussle.fight.events import Event, PoolChanged
 from tussle.fight.record import Entry
-from tussle.fight.state import Fight
-from tussle.formula.values import Number, as_number
+from tussle.fight.state import Fight, Fighter
+from tussle.formula.values import as_number
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Due:
     points: int
     recovery: timedelta
     dead: bool
+    faults: tuple[str, ...] = ()
+    """What went wrong in the formulas. One that fails gives nothing."""
 
 
 def events_that_count(entries: Iterable[Entry]) -> Iterator[Event]:
@@ -33,33 +36,51 @@ def events_that_count(entries: Iterable[Entry]) -> Iterator[Event]:
     return (event for events in by_step.values() for event in events)
 
 
-def _dealt(game: Game, events: Iterable[Event], bosses: set[str]) -> Counter[str]:
+def _bar_changes(game: Game, events: Iterable[Event]) -> Iterator[PoolChanged]:
     bar = next((name for name, pool in game.rulebook.pools.items() if pool.show == "bar"), None)
+    return (event for event in events if isinstance(event, PoolChanged) and event.pool == bar)
+
+
+def was_healed(game: Game, events: Iterable[Event], name: str) -> bool:
+    return any(event.who == name and event.how == "gains" for event in _bar_changes(game, events))
+
+
+def _dealt(game: Game, events: Iterable[Event], bosses: set[str]) -> Counter[str]:
     dealt: Counter[str] = Counter()
-    for event in events:
-        if isinstance(event, PoolChanged) and event.by and event.who in bosses and event.pool == bar:
+    for event in _bar_changes(game, events):
+        if event.by and event.who in bosses:
             # What goes beyond a boss's last health is overkill.
             dealt[event.by] += int(max(0, max(0, event.before) - max(0, event.after)))
     return dealt
 
 
+def _state(fighter: Fighter) -> State:
+    return State(fighter.sheet.as_written())
+
+
+def _due(game: Game, fight: Fight, fighter: Fighter, *, spar: bool, boss_fell: bool, dealt: int) -> Due:
+    rewards, recovery, me, faults = game.rulebook.rewards, game.rulebook.recovery, _state(fighter), Faults()
+    # Whoever backs down has lost, however its side does afterwards.
+    stayed = fighter.state != "yielded"
+    won, drew, points, days = stayed and fighter.name in fight.winners, stayed and not fight.winners, 0, 0.0
+    if rewards:
+        with faults.gather():
+            points = game.whole(rewards.points, me, won=won, drew=drew, spar=spar, boss_fell=boss_fell, dealt=dealt)
+    if recovery:
+        with faults.gather():
+            days = float(game.scope(me).also(state=fighter.state, spar=spar).typed(recovery.days, as_number))
+    rest = timedelta(days=max(0, min(days, MOST_DAYS)))
+    return Due(won, points, rest, fighter.state == "dead", tuple(map(str, faults.problems)))
+
+
 def dues(fight: Fight, events: Iterable[Event], *, spar: bool) -> dict[str, Due]:
     """By each fighter's name. It goes by the rules, options and sheets that the fight froze."""
     game = Game(fight.setup.rulebook, fight.setup.options)
-    rewards, recovery = game.rulebook.rewards, game.rulebook.recovery
-    states = {fighter.name: State(fighter.sheet.as_written()) for fighter in fight.fighters}
-    bosses = [f for f in fight.fighters if rewards and rewards.boss and game.scope(states[f.name]).value(rewards.boss)]
-    dealt, due = _dealt(game, events, {boss.name for boss in bosses}), {}
+    is_boss = game.rulebook.rewards.boss if game.rulebook.rewards else None
+    bosses = [fighter for fighter in fight.fighters if is_boss and game.scope(_state(fighter)).value(is_boss)]
+    dealt, due = _dealt(game, events if bosses else (), {boss.name for boss in bosses}), {}
     for fighter in fight.fighters:
-        me, won = states[fighter.name], fighter.name in fight.winners
         faced = [boss for boss in bosses if boss.team != fighter.team]
         fell = bool(faced) and all(boss.state in ("out", "dead") for boss in faced)
-        facts = {"won": won, "drew": not fight.winners, "spar": spar, "boss_fell": fell, "dealt": dealt[fighter.name]}
-        points = game.whole(rewards.points, me, **facts) if rewards else 0
-        days: Number = (
-            game.scope(me).also(state=fighter.state, spar=spar).typed(recovery.days, as_number) if recovery else 0
-        )
-        due[fighter.name] = Due(
-            won, points, timedelta(days=float(max(0, min(days, MOST_DAYS)))), fighter.state == "dead"
-        )
+        due[fighter.name] = _due(game, fight, fighter, spar=spar, boss_fell=fell, dealt=dealt[fighter.name])
     return due

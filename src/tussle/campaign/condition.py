@@ -60,14 +60,22 @@ def known_moves(game: Game, state: State) -> list[str]:
 
 def start_recovery(state: State, until: datetime, now: datetime) -> State:
     """Healing from before does not carry over to a new wound."""
-    return replace(state, recoveries=(*(end for end in state.recoveries if end > now), until), healed=0)
+    running = (end for end in state.recoveries if end > now)
+    return replace(state, recoveries=(*running, until), healed=0 if until > now else state.healed)
+
+
+def with_healing(game: Game, state: State, healed: int, now: datetime) -> State:
+    """Reaching full ends the recovery."""
+    state = replace(state, healed=healed)
+    bar = starting_level(game, state, now) if healed > 0 else None
+    return replace(state, recoveries=()) if bar and bar[1].now == bar[1].full else state
 
 
 def healing_by(game: Game, healer: State, now: datetime) -> int:
     healing = game.has(game.rulebook.healing, "healing")
     must_be_active(healer)
-    game.require(healing.needs, healer)
-    return game.whole(healing.amount, as_of(game, healer, now))
+    game.require(healing.needs, healer := as_of(game, healer, now))
+    return game.whole(healing.amount, healer)
 
 
 def heal(game: Game, state: State, amount: int, thread: str, now: datetime) -> State:
@@ -80,6 +88,4 @@ def heal(game: Game, state: State, amount: int, thread: str, now: datetime) -> S
         raise IllegalActionError(f"{state.name} has already been healed in this thread.", path=("thread",))
     if not recovering_until(state, now):
         raise IllegalActionError(f"{state.name} is not recovering, so there is nothing to heal.")
-    state = replace(state, healed=max(0, state.healed) + amount, healed_in=(*state.healed_in, key))
-    bar = starting_level(game, state, now)
-    return replace(state, recoveries=()) if bar and bar[1].now == bar[1].full else state
+    return with_healing(game, replace(state, healed_in=(*state.healed_in, key)), max(0, state.healed) + amount, now)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from tussle.campaign.game import Game
 from tussle.campaign.state import State
 from tussle.errors import Faults
+from tussle.reading.names import fold
 from tussle.reading.phrasing import counted
 from tussle.rulebook.fields import as_written, read_value
-from tussle.rulebook.model import Rulebook
+from tussle.rulebook.model import Rulebook, spellings
 
 
 def kept_by_rules(rulebook: Rulebook) -> set[str]:
@@ -25,10 +26,18 @@ def open_to_players(rulebook: Rulebook, *, new: bool) -> list[str]:
     return [name for name in rulebook.sheet if name in chosen and name not in closed]
 
 
+def completed(rulebook: Rulebook, state: State, written: Mapping[str, object], *, staff: bool) -> dict[str, object]:
+    """A change keeps the fields that it leaves out, where they are not its writer's to type."""
+    closed = kept_by_rules(rulebook) if staff else rulebook.sheet.keys() - open_to_players(rulebook, new=False)
+    names = {fold(spelling): name for spelling, name in spellings(rulebook.sheet.items()).items()}
+    left_out = closed - {names.get(fold(str(key))) for key in written}
+    return {name: value for name, value in state.sheet.items() if name in left_out} | dict(written)
+
+
 def _refuse_closed(game: Game, state: State, usual: Mapping[str, object], faults: Faults, *, new: bool) -> None:
-    rulebook = game.rulebook
-    for name in rulebook.sheet.keys() - open_to_players(rulebook, new=new):
-        if (state.sheet.get(name) or None) != (usual.get(name) or None):
+    rulebook, opened = game.rulebook, open_to_players(game.rulebook, new=new)
+    for name in rulebook.sheet:
+        if name not in opened and (state.sheet.get(name) or None) != (usual.get(name) or None):
             faults.add(
                 f"A player cannot set {rulebook.label(name)} here.", "It is earned, or granted by staff.", (name,)
             )

@@ -1,13 +1,14 @@
 """Being in a group, and being stolen into or out of one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tussle import limits
 from tussle.campaign.game import Game, must_be_active
+from tussle.campaign.ledger import SHEET, Change, undone
 from tussle.campaign.state import State
-from tussle.errors import IllegalActionError, RuleError
+from tussle.errors import IllegalActionError, RuleError, TussleError
 from tussle.formula.roll import Roll
 from tussle.formula.tray import DiceSource
 from tussle.formula.working import Working, dice_in
@@ -30,6 +31,27 @@ def leave(game: Game, state: State) -> State:
     return join(game, state, "")
 
 
+def undone_in_place(game: Game, state: State, changes: Sequence[Change]) -> State:
+    """Like `undone`, but a rank and the lead only ever belong to the group in which they were given."""
+    back = undone(state, changes)
+    if not game.rulebook.groups:
+        return back
+    was = {change["key"]: change["was"] for change in changes}
+    if group_of(game, back) != group_of(game, state):
+        return replace(back, rank=was.get("rank", ""), leader=was.get("leader", False))
+    if SHEET + game.rulebook.groups.field in was or not group_of(game, back):
+        return replace(back, rank=state.rank, leader=state.leader)
+    return back
+
+
+def may_lead(game: Game, state: State) -> bool:
+    try:
+        must_be_active(game.checked(replace(state, leader=True)))
+    except TussleError:
+        return False
+    return True
+
+
 def check_steal(game: Game, thief: State, target: State, stealing_ranks: Collection[str], *, rescue: bool) -> None:
     """A group that marks no stealing ranks lets any member steal."""
     game.has(game.rulebook.steals, "stealing")
@@ -44,6 +66,9 @@ def check_steal(game: Game, thief: State, target: State, stealing_ranks: Collect
         raise IllegalActionError(f"{thief.name} has no group to take {target.name} to.", "A loner can only rescue.")
     if stealing_ranks and thief.rank not in stealing_ranks:
         raise IllegalActionError(f"In {own}, only these ranks steal: {', '.join(stealing_ranks)}.")
+    if game.rulebook.real_fights:
+        # The choice of a fight is the defender's.
+        game.require(game.rulebook.real_fights.needs, thief)
 
 
 def answer_due(game: Game, named: datetime) -> datetime:

@@ -11,7 +11,7 @@ from tussle.campaign.ledger import without
 from tussle.campaign.state import Boost, State
 from tussle.errors import IllegalActionError, InputError, under
 from tussle.formula.values import as_list
-from tussle.reading.names import find
+from tussle.reading.names import find, fold
 from tussle.reading.phrasing import counted
 from tussle.rulebook.fields import as_written, read_value
 from tussle.rulebook.model import spellings
@@ -99,9 +99,10 @@ def without_item(state: State, typed: str) -> tuple[State, str]:
 def use_item(game: Game, state: State, typed: str) -> State:
     must_be_active(state)
     state, item = without_item(state, typed)
-    if item not in game.rulebook.items or not game.rulebook.items[item].gives:
+    gives = next((one.gives for name, one in game.rulebook.items.items() if fold(name) == fold(item)), None)
+    if not gives:
         raise IllegalActionError(f"{item} does nothing by itself.", "Ask staff to apply it.")
-    for field, written in game.rulebook.items[item].gives.items():
+    for field, written in gives.items():
         state = gain(game, state, field, written)
     return state
 

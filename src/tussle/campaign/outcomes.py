@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from tussle.campaign.game import Game
 from tussle.campaign.state import State
 from tussle.errors import IllegalActionError
-from tussle.reading.names import find
+from tussle.reading.names import find, fold
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ def outcome_named(game: Game, typed: str) -> str:
 
 def permit(game: Game, name: str, winner: State, victim: State) -> Permit:
     rules = game.rulebook.outcomes
-    meant = rules[name].twice if rules[name].twice and name in victim.maims else name
+    meant = rules[name].twice if rules[name].twice and fold(name) in map(fold, victim.maims) else name
     outcome, scope = rules[meant], game.scope(winner, victim)
     if outcome.allowed and not scope.value(outcome.allowed):
         what = name if meant == name else f"{name} a second time, which comes to {meant},"

@@ -13,7 +13,7 @@ from tussle.errors import IllegalActionError, InputError, under
 from tussle.reading.names import fold
 from tussle.reading.words import count_words, words_in
 
-_FEWEST_TO_JUDGE = 20
+_FEWEST_TO_JUDGE = 50
 _PHRASE = 6
 _KEYBOARD_MASH = re.compile(r"[bcdfghjklmnpqrstvwxz]{7}|([a-z])\1{4}|asdf|sdfg|qwer|zxcv|hjkl|^[^aeiouy]{5,}$")
 
@@ -36,6 +36,14 @@ def _phrases(words: Sequence[str]) -> list[tuple[str, ...]]:
     return list(zip(*(words[start:] for start in range(_PHRASE)), strict=False))
 
 
+def _gibberish(words: Sequence[str]) -> bool:
+    """About 40% of the letters in prose are vowels, and 23% of those hit at random."""
+    plain = [word for word in words if word.isascii() and word.isalpha()]
+    letters = "".join(plain)
+    few_vowels = len(plain) > len(words) / 2 and sum(map(letters.count, "aeiouy")) < len(letters) * 0.28
+    return few_vowels or sum(bool(_KEYBOARD_MASH.search(word)) for word in plain) > len(words) / 10
+
+
 def _padding(words: Sequence[str], earlier: set[tuple[str, ...]]) -> Iterator[str]:
     if len(words) < _FEWEST_TO_JUDGE:
         return
@@ -45,9 +53,11 @@ def _padding(words: Sequence[str], earlier: set[tuple[str, ...]]) -> Iterator[st
         yield f'has "{commonest[:30]}" {times} times in {len(words)} words'
     elif len(set(phrases)) < len(phrases) * 0.8:
         yield "repeats whole passages"
+    elif (different := len(set(words))) < 2 * len(words) ** 0.5:
+        yield f"has only {different} different words in {len(words)}"
     if sum(phrase in earlier for phrase in phrases) > len(phrases) / 3:
         yield "repeats much of an earlier post"
-    if sum(word.isascii() and bool(_KEYBOARD_MASH.search(word)) for word in words) > len(words) / 10:
+    if _gibberish(words):
         yield "has many strings of letters that do not look like words"
 
 

@@ -35,6 +35,7 @@ class Recovery(Entry):
 
 class Healing(Entry):
     amount: Formula
+    in_fights: bool = False
     needs: Needs = []
 
 

@@ -11,16 +11,17 @@ from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.fields import read_value
 from tussle.rulebook.model import Rulebook
 from tussle.rulebook.parts import parts
-from tussle.rulebook.vocabulary import NUMBER, SHEET, WORD
+from tussle.rulebook.vocabulary import ANY, NUMBER, SHEET, WORD
 
 _ME = View({"me": SHEET})
-_VIEWS: dict[tuple[str, str], View] = {
+VIEWS: dict[tuple[str, str], View] = {
     ("rewards", "points"): _ME.seeing(won=NUMBER, drew=NUMBER, spar=NUMBER, boss_fell=NUMBER, dealt=NUMBER),
     ("recovery", "days"): _ME.seeing(state=WORD, spar=NUMBER),
     ("training", "points"): _ME.seeing(words=NUMBER),
     ("steals", "roll"): replace(_ME, may_roll=True),
 }
 _SECTIONS = ("creation", "real_fights", "rewards", "recovery", "healing", "training", "groups", "steals", "outcomes")
+_NUMBERS = ("points", "base", "days", "amount", "roll")
 _BOUNDS = {("training", "posts"): 100, ("tiers", "months"): 120, ("steals", "hours"): 24 * 365}
 _BUILT_ON = {"healing": "recovery", "steals": "groups"}
 
@@ -39,7 +40,8 @@ def _named_fields(rulebook: Rulebook) -> Iterator[tuple[KeyPath, Iterable[str], 
         ("bazaar", "sells", "list"),
         ("learning", "fields", "list"),
     ):
-        if named := getattr(getattr(rulebook, section), key, None):
+        named = getattr(getattr(rulebook, section), key, None)
+        if named or (named is not None and key != "healed"):
             yield (section, key), [named] if isinstance(named, str) else named, type_
     yield from ((("items", name, "gives"), item.gives, "list") for name, item in rulebook.items.items())
 
@@ -59,14 +61,24 @@ def _check_names(rulebook: Rulebook, faults: FewFaults) -> None:
             faults.unknown("outcome", outcome.twice, rulebook.outcomes, ("outcomes", name, "twice"))
 
 
+def _check_creation(rulebook: Rulebook, faults: FewFaults) -> None:
+    if creation := rulebook.creation:
+        for name, field in rulebook.sheet.items():
+            if field.default is None and not field.may_be_left_out and name not in (*creation.base, *creation.chooses):
+                cause = f'Every sheet needs "{name}", and no player could give it.'
+                faults.add(cause, "Add it to base or chooses, or give it a default.", ("creation",))
+
+
 def check_between(checker: StepChecker, rulebook: Rulebook, faults: FewFaults) -> None:
     for section in _SECTIONS:
         usual = _ME.seeing(foe=SHEET) if section == "outcomes" else _ME
         for path, formula in parts(getattr(rulebook, section), Formula):
-            checker.formula(formula, _VIEWS.get((section, str(path[0])), usual))
+            view = VIEWS.get((section, str(path[0])), usual)
+            checker.formula(formula, view, NUMBER if section != "outcomes" and path[0] in _NUMBERS else ANY)
         for _, template in parts(getattr(rulebook, section), Template):
             checker.template(template, usual)
     _check_names(rulebook, faults)
+    _check_creation(rulebook, faults)
     for (section, key), most in _BOUNDS.items():
         if not 1 <= getattr(getattr(rulebook, section), key, 1) <= most:
             faults.add(f"This must be from 1 to {most:,}.", path=(section, key))

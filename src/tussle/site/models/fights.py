@@ -10,6 +10,7 @@ from tussle.fight.record import Entry
 from tussle.fight.record_file import read_entry
 from tussle.fight.snapshot import load_fight
 from tussle.fight.state import Fight
+from tussle.reading.names import fold
 from tussle.rulebook.model import Rulebook
 from tussle.site.models.communities import Character, Community, Rules
 from tussle.site.models.people import Account
@@ -78,8 +79,7 @@ class Bout(models.Model):
 
     @property
     def changes_sheets(self) -> bool:
-        board = self.rulebook.boards.get(self.board)
-        return board is None or board.changes_sheets
+        return all(one.changes_sheets for name, one in self.rulebook.boards.items() if fold(name) == fold(self.board))
 
     @property
     def held(self) -> bool:
@@ -156,7 +156,7 @@ class Step(models.Model):
     shares = models.JSONField()
     """How full each fighter's first bar is after it, for the chart."""
     request = models.TextField(default="")
-    """A digest of what was sent, by which a repeat is known."""
+    """A digest of each way to send the same, by which a repeat is known."""
     answered_with = models.IntegerField()
     """The last step that the same request brought about."""
     corrected_by = models.IntegerField(null=True)

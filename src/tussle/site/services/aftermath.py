@@ -1,21 +1,28 @@
 """Keeps what a fight has paid in step with its result, however often that is corrected."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
 from tussle.campaign import aftermath, condition
 from tussle.campaign.aftermath import Due
+from tussle.campaign.ledger import derive
+from tussle.errors import TussleError
 from tussle.reading.phrasing import counted
-from tussle.site.models import Bout, Character, LedgerEntry, Request
+from tussle.site.models import Bout, Character, LedgerEntry, Matter, Request
 from tussle.site.services import ledger, requests, steals
 from tussle.site.services.access import Actor
 from tussle.site.services.ledger import THE_RULES
 from tussle.site.services.signals import fight_changed
 
+_log = logging.getLogger(__name__)
 _DAY = timedelta(days=1)
 _CORRECTED = "The fight was corrected"
 Kind, Status = Request.Kind, Request.Status
@@ -41,30 +48,37 @@ def _follow_reward(bout: Bout, character: Character, due: Due | None) -> None:
     }
     request, was_paid = requests.from_fight(bout, Kind.REWARD).filter(character=character).first(), False
     if request and request.details != owed:
-        was_paid = request.entry is not None and request.entry.stands
+        was_paid = request.entry is not None and ledger.last_word_on(request.entry)[1]
         requests.withdraw(request, _CORRECTED)
         request = None
     if request is None and any(owed.values()):
         title = _reward_title(character, **owed)
         more = {"bout": bout, "thread": bout.thread, "points": owed["points"], "details": owed}
         request = requests.open_request(Kind.REWARD, character, title, **more)
-    routine = bout.community.auto_rewards and not owed["stakes"] and not bout.held
-    if request and request.pending and (was_paid or routine):
+    routine = bout.community.auto_rewards and not owed["stakes"]
+    if request and request.pending and (was_paid or routine) and not bout.held:
         request.entry = approve_reward(THE_RULES, request)
         requests.close(request, THE_RULES, Status.APPROVED, _CORRECTED if was_paid else "A routine reward")
 
 
 def _follow_recovery(bout: Bout, character: Character, due: Due | None) -> None:
     until = bout.ended + due.recovery if bout.ended and due and due.recovery else None
-    reason = f"Needs {counted(round(due.recovery / _DAY), 'day')} to recover" if due and until else None
-    # One that staff reversed by hand is not written again unless the result changes.
     last = character.entries.filter(bout=bout, kind="recovery").last()
-    if last and last.reason == reason and (last.stands or last.reversal.by != ledger.name_of(THE_RULES)):
+    last_word, in_force = ledger.last_word_on(last) if last else (None, False)
+    # One that staff reversed by hand is not written again unless the result changes.
+    settled = in_force or (last_word and last_word.by != ledger.name_of(THE_RULES))
+    if last and settled and until in derive([last.changes]).recoveries:
         return
+    healed = ledger.locked(character).state.healed
     ledger.take_back(THE_RULES, last, _CORRECTED)
-    if until and reason:
-        character = ledger.locked(character)
-        state = condition.start_recovery(character.state, until, timezone.now())
+    if until and due:
+        character, now = ledger.locked(character), timezone.now()
+        state = condition.start_recovery(character.state, until, now)
+        if in_force:
+            # It is the same wound with another end, so what was healed stays healed.
+            state = condition.with_healing(character.community.game, state, healed, now)
+        days = due.recovery / _DAY
+        reason = f"Needs {days:g} {'day' if days == 1 else 'days'} to recover"
         ledger.write(THE_RULES, character, state, "recovery", reason, bout=bout, thread=bout.thread)
 
 
@@ -78,6 +92,26 @@ def _follow_death(bout: Bout, character: Character, due: Due | None) -> None:
         requests.open_request(Kind.DEATH, character, f"{character.name} died in {bout.title}", bout=bout, notes=notes)
 
 
+def _report(bout: Bout, fault: str) -> None:
+    text = f"Part of what follows from this fight could not be done, so check it by hand. {fault}"
+    # Answering the report tries again, and must not raise the same one anew.
+    if not bout.matters.filter(kind=Matter.Kind.REPORT, step=bout.step, text=text).exists():
+        bout.matters.create(kind=Matter.Kind.REPORT, step=bout.step, text=text)
+
+
+@contextmanager
+def _apart(bout: Bout) -> Iterator[None]:
+    """The action that ended the fight stands whatever goes wrong in here, or its dice could be rolled again."""
+    try:
+        with transaction.atomic():
+            yield
+    except TussleError as error:
+        _report(bout, str(error))
+    except Exception:
+        _log.exception("Could not follow up fight %s", bout.pk)
+        _report(bout, "The fault is Tussle's, and the server's log has it.")
+
+
 @receiver(fight_changed)
 def follow(bout: Bout, **_: object) -> None:
     if bout.stage != Bout.Stage.OVER and bout.ended is None:
@@ -86,15 +120,21 @@ def follow(bout: Bout, **_: object) -> None:
     decided = fight.ending is not None and fight.ending.how != "left to staff"
     bout.ended = (bout.ended or timezone.now()) if decided else None
     bout.save(update_fields=["ended"])
+    cast = {seat.name: seat.character for seat in bout.seats.select_related("character") if seat.character}
     dues: dict[str, Due] = {}
-    if decided and bout.changes_sheets and bout.seats.filter(character__isnull=False).exists():
-        dues = aftermath.dues(
-            fight, aftermath.events_that_count(step.entry for step in bout.steps.all()), spar=bout.spar
-        )
-    for seat in bout.seats.select_related("character"):
-        for follow_up in (_follow_reward, _follow_recovery, _follow_death) if seat.character else ():
-            follow_up(bout, seat.character, dues.get(seat.name))
+    if decided and bout.changes_sheets and cast:
+        with _apart(bout):
+            events = aftermath.events_that_count(step.entry for step in bout.steps.all())
+            dues = aftermath.dues(fight, events, spar=bout.spar)
+    for name, character in cast.items():
+        for fault in dues[name].faults if name in dues else ():
+            _report(bout, fault)
+        for follow_up in (_follow_reward, _follow_recovery, _follow_death):
+            with _apart(bout):
+                follow_up(bout, character, dues.get(name))
     for claimed in requests.from_fight(bout, Kind.OUTCOME):
         if claimed.details["winner"] not in fight.winners:
-            requests.withdraw(claimed, _CORRECTED)
-    steals.follow_fight(bout, fight.winners if decided else None)
+            with _apart(bout):
+                requests.withdraw(claimed, _CORRECTED)
+    with _apart(bout):
+        steals.follow_fight(bout, fight.winners if decided else None)

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from tussle.campaign import condition, growth, training
 from tussle.errors import IllegalActionError, InputError
-from tussle.reading.names import find
+from tussle.reading.names import find, fold
 from tussle.reading.phrasing import counted
 from tussle.site.models import Character, LedgerEntry, Request
-from tussle.site.services import ledger, requests
+from tussle.site.services import ledger, requests, threads
 from tussle.site.services.access import Actor
 from tussle.site.services.texts import short_text, storable
 
@@ -60,11 +60,19 @@ def heal(actor: Actor, healer: Character, patient: Character, thread: str) -> Le
     game, now, thread = healer.community.game, timezone.now(), short_text(thread, "thread")
     amount = condition.healing_by(game, healer.state, now)
     state = condition.heal(game, patient.state, amount, thread, now)
+    threads.must_be_unhealed_in(patient, thread)
     return ledger.write(actor, patient, state, "healing", f"Healed by {healer.name} for {amount}", thread=thread)
 
 
 def _pending(character: Character, kind: Request.Kind) -> list[Request]:
     return list(character.requests.filter(kind=kind, status=Request.Status.PENDING))
+
+
+def _same_title(character: Character, title: str) -> list[str]:
+    """One thread can be named once by its title and once by its address, and only a person can tell."""
+    earlier = character.requests.filter(kind=Request.Kind.TRAINING).exclude(status=Request.Status.REFUSED)
+    seen = any(fold(one.details.get("title", "")) == fold(title) for one in earlier)
+    return ["An earlier training thread had the same title."] if seen else []
 
 
 @transaction.atomic
@@ -79,6 +87,8 @@ def claim_training(
     found = training.assess(character.community.game, character.state, title, stat, posts, thread)
     if any(one.details["key"] == found.thread for one in _pending(character, Request.Kind.TRAINING)):
         raise IllegalActionError("This thread is already waiting for staff.", "If it is another, give its address.")
+    threads.must_be_no_spar(character, thread or title)
+    flags = [*found.flags, *_same_title(character, title)]
     pays = zip(found.words, found.points_by_post, strict=True)
     notes = [f"Post {n} has {counted(words, 'word')} and pays {points}." for n, (words, points) in enumerate(pays, 1)]
     return requests.open_request(
@@ -88,7 +98,13 @@ def claim_training(
         points=found.points,
         thread=thread or title,
         notes=notes,
-        details={"stat": found.stat, "key": found.thread, "posts": posts[: len(found.words)], "flags": found.flags},
+        details={
+            "stat": found.stat,
+            "key": found.thread,
+            "title": title,
+            "posts": posts[: len(found.words)],
+            "flags": flags,
+        },
     )
 
 
@@ -106,7 +122,7 @@ def ask_to_learn(actor: Actor, character: Character, field: str, thing: str, thr
     character = ledger.locked_for_its_player(actor, character)
     game, old = character.community.game, character.state
     new = growth.learn(game, old, field, thing)
-    field = next(name for name in new.sheet if new.sheet[name] != old.sheet.get(name))
+    field = growth.field_named(game, field, list(game.rulebook.sheet))
     details = {"field": field, "thing": new.sheet[field][-1]}
     if any(one.details == details for one in _pending(character, Request.Kind.LEARNING)):
         raise IllegalActionError("This is already waiting for staff.")

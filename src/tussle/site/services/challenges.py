@@ -164,6 +164,8 @@ def quick_fight(
 ) -> Bout:
     """`run_by` is for the fighters in order. Those that it leaves out are run by their players."""
     actor.must_be(Role.STAFF, community)
+    if terms.outcomes:
+        raise InputError("Only a fight between characters can end in a maim or a kill.", path=("outcomes",))
     bout, sheets = _propose(actor, community, fighters, terms)
     for place, sheet in enumerate(sheets):
         runner = checked_run_by(run_by[place]) if place < len(run_by) else Seat.RunBy.PLAYER

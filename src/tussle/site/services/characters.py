@@ -1,6 +1,7 @@
 """Characters: players propose sheets and changes, and staff approve them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from tussle.campaign.game import must_be_active
 from tussle.campaign.groups import group_of
 from tussle.campaign.ledger import apply, changes_between, without
 from tussle.campaign.state import State
+from tussle.errors import InputError
 from tussle.reading.names import fold
 from tussle.reading.phrasing import either
 from tussle.site.models import Account, Character, Community, Role
@@ -51,7 +53,8 @@ def _settle_group(character: Character, state: State) -> State:
         return state
     if name:
         name = character.community.groups.get_or_create(key=fold(name), defaults={"name": name})[0].name
-    return replace(state.with_sheet(**{game.rulebook.groups.field: name or None}), rank="", leader=False)
+    state = state.with_sheet(**{game.rulebook.groups.field: name or None})
+    return state if name == group_of(game, character.state) else replace(state, rank="", leader=False)
 
 
 def _approve(actor: Actor, character: Character, reason: str) -> None:
@@ -61,7 +64,7 @@ def _approve(actor: Actor, character: Character, reason: str) -> None:
     if not old.sheet:
         ledger.write(actor, character, state, "creation", reason or "The first sheet")
     elif state != old:
-        learned = without(known_moves(game, state), known_moves(game, old))
+        learned = without(known_moves(game, state), known_moves(game, old)) if game.fits(old) else []
         lesson = f" (learns {either(learned, 'and')})" if learned else ""
         ledger.write(actor, character, state, "sheet", (reason or "A change to the sheet") + lesson)
 
@@ -69,8 +72,14 @@ def _approve(actor: Actor, character: Character, reason: str) -> None:
 def _wanted(actor: Actor, character: Character, written: Mapping[str, object]) -> State:
     """Staff are free of the rules for creation."""
     game, state = character.community.game, character.state
+    staff = actor.is_staff(character.community)
+    written = creation.completed(game.rulebook, state, written, staff=staff)
     sheet = {key: value for key, value in game.sheet(State(written)).as_written().items() if key != "side"}
-    if actor.is_staff(character.community):
+    if staff:
+        if character.pk and not state.sheet:
+            # Mending a player's first sheet does not cost them the points that they left unspread.
+            with suppress(InputError):
+                return creation.created(game, sheet)
         return replace(state, sheet=sheet)
     return creation.changed_by_player(game, state, sheet) if state.sheet else creation.created(game, sheet)
 

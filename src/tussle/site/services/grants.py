@@ -15,7 +15,7 @@ from tussle.formula.values import as_list, as_whole, exact
 from tussle.reading.names import clean, find
 from tussle.rulebook.fields import read_value
 from tussle.site.models import Character, Community, LedgerEntry, Role
-from tussle.site.services import ledger
+from tussle.site.services import ledger, threads
 from tussle.site.services.access import Actor
 from tussle.site.services.texts import reason_text, short_text
 
@@ -60,6 +60,7 @@ def heal_with_herbs(actor: Actor, character: Character, amount: int, thread: str
     character, thread = ledger.locked_for_staff(actor, character), short_text(thread, "thread")
     state, used = growth.without_item(character.state, item) if item else (character.state, "herbs")
     state = condition.heal(character.community.game, state, as_whole(exact(amount)), thread, timezone.now())
+    threads.must_be_unhealed_in(character, thread)
     return ledger.write(actor, character, state, "healing", f"Healed with {used} for {amount}", thread=thread)
 
 

@@ -1,9 +1,11 @@
 """The only way in which a character changes: by an entry that says who, when and why."""
 
+from dataclasses import replace
+
 from django.db import transaction
 from django.utils import timezone
 
-from tussle.campaign import ledger
+from tussle.campaign import groups, ledger
 from tussle.campaign.state import State
 from tussle.errors import IllegalActionError, InputError
 from tussle.reading.names import fold
@@ -81,12 +83,32 @@ def write(
     )
 
 
+def last_word_on(entry: LedgerEntry) -> tuple[LedgerEntry, bool]:
+    """A reversal can be reversed in turn. Gives the last of that chain, and whether it leaves the entry in force."""
+    in_force = True
+    while reversal := LedgerEntry.objects.filter(reverses=entry).first():
+        entry, in_force = reversal, not in_force
+    return entry, in_force
+
+
+def _may_lead_again(character: Character, state: State) -> bool:
+    game = character.community.game
+    others = (one.state for one in character.community.characters.filter(stored_state__leader=True))
+    taken = groups.group_of(game, state) in (groups.group_of(game, one) for one in others if one.name != character.name)
+    return not taken and groups.may_lead(game, state)
+
+
 def take_back(actor: Actor, entry: LedgerEntry | None, reason: str) -> LedgerEntry | None:
     """Reverses the entry, unless that is already done. Points that were spent since leave a debt."""
-    if entry is None or LedgerEntry.objects.filter(reverses=entry).exists():
+    if entry is None:
         return None
     character = locked(entry.character)
-    state = ledger.undone(character.state, entry.changes)
+    entry, in_force = last_word_on(entry)
+    if not in_force:
+        return None
+    state = groups.undone_in_place(character.community.game, character.state, entry.changes)
+    if state.leader and not character.state.leader and not _may_lead_again(character, state):
+        state = replace(state, leader=False)
     return write(actor, character, state, "reversal", reason, bout=entry.bout, thread=entry.thread, reverses=entry)
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from tussle.campaign import outcomes
 from tussle.campaign.game import Game
 from tussle.campaign.state import State
-from tussle.errors import Faults, IllegalActionError, InputError
+from tussle.errors import Faults, IllegalActionError, InputError, TussleError
 from tussle.rulebook.fields import read_options
 from tussle.site.models import Bout, Character, LedgerEntry, Request, Role, Seat
 from tussle.site.services import clocks, ledger, requests
@@ -60,7 +60,7 @@ def risks(bout: Bout) -> Iterator[Risk]:
         side = winner.sheet.get("side")
         for victim in (one for one in seats if one != winner and not (side and one.sheet.get("side") == side)):
             for named in bout.outcomes:
-                with suppress(IllegalActionError):
+                with suppress(TussleError):
                     yield Risk(winner, victim, named, _permit(bout, named, winner, victim))
 
 
@@ -68,7 +68,8 @@ def claimable(bout: Bout) -> list[Risk]:
     """Each named outcome can be claimed once against each loser."""
     if not bout.outcomes or bout.stage != Bout.Stage.OVER:
         return []
-    winners = bout.fight().winners
+    fight = bout.fight()
+    winners = [one.name for one in fight.fighters if one.name in fight.winners and one.state != "yielded"]
     taken = {(one.character_id, one.details["named"]) for one in requests.from_fight(bout, Request.Kind.OUTCOME)}
     return [r for r in risks(bout) if r.winner.name in winners and (r.victim.character_id, r.named) not in taken]
 

@@ -6,8 +6,9 @@ from django.db import transaction
 
 from tussle.campaign.state import Status
 from tussle.errors import IllegalActionError, InputError
+from tussle.reading.names import suggestion
 from tussle.site.models import Account, Bout, Character, LedgerEntry, Member, Request
-from tussle.site.services import ledger, requests
+from tussle.site.services import clocks, ledger, requests
 from tussle.site.services.access import Actor
 from tussle.site.services.texts import reason_text
 
@@ -23,7 +24,7 @@ def _revoke(character: Character) -> None:
         request.notes.append("The character changed hands, so its new player must agree.")
         request.save()
     for bout in Bout.objects.filter(seats__character=character, stage__in=_OPEN_STAGES):
-        bout.touch()
+        clocks.locked(bout).touch()
 
 
 def _close_handovers(actor: Actor, character: Character, answer: str) -> None:
@@ -31,10 +32,11 @@ def _close_handovers(actor: Actor, character: Character, answer: str) -> None:
         requests.close(request, actor, Request.Status.WITHDRAWN, answer)
 
 
-def hand_over(actor: Actor, character: Character, owner: Account, reason: str) -> LedgerEntry:
-    """Checks nobody's right to do so. Call it in a transaction, on a `locked` character."""
-    note = f"From {character.player} to {owner.username}: {reason}"
-    character.owner, character.awaited = owner, ""
+def hand_over(actor: Actor, character: Character, owner: Account | str, reason: str) -> LedgerEntry:
+    """To an account, or a name that has yet to claim it. Checks no rights; call it on a `locked` character."""
+    before = character.player
+    character.owner, character.awaited = (None, owner) if isinstance(owner, str) else (owner, "")
+    note = f"From {before} to {character.player}: {reason}"
     entry = ledger.write(actor, character, character.state, "transfer", note)
     _revoke(character)
     _close_handovers(actor, character, note)
@@ -62,6 +64,8 @@ def change_status(actor: Actor, character: Character, status: Status, reason: st
 @transaction.atomic
 def set_status(actor: Actor, character: Character, status: Status, reason: str) -> LedgerEntry:
     character = ledger.locked_for_staff(actor, character)
+    if status not in STATUSES:
+        raise InputError("This is not one of the choices.", suggestion(status, list(STATUSES)), ("status",))
     if status == character.life:
         raise IllegalActionError(f"{character.name} is already {STATUSES[status].lower()}.")
     _close_handovers(actor, character, reason := reason_text(reason))

@@ -8,7 +8,8 @@ from tussle.site.models import Bout, Character, Request
 from tussle.site.services import ledger
 from tussle.site.services.access import Actor, NotFoundError, StaleError, storable_id
 
-Kind, Status = Request.Kind, Request.Status
+Kind = Request.Kind
+Status = Request.Status
 
 
 def open_request(kind: Kind, character: Character, title: str, **more: Any) -> Request:

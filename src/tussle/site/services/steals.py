@@ -50,7 +50,9 @@ def defenders(actor: Actor, request: Request) -> list[Character]:
     held_by = request.details["from"]
     able = group_services.members_of(request.community, held_by) if held_by else [request.character]
     # Nobody stands guard against their own rescue.
-    able = [one for one in able if not (request.details["rescue"] and one == request.character)]
+    able = [
+        one for one in able if one != request.other and not (request.details["rescue"] and one == request.character)
+    ]
     return [one for one in able if ledger.may_act_for(actor, one)]
 
 
@@ -63,6 +65,8 @@ def for_staff(request: Request) -> str | None:
         return "No defender answered in time. Approve to give it to the thief by default."
     if request.bout and request.bout.stage == Bout.Stage.CALLED_OFF:
         return f"The fight did not take place: {request.bout.outcome}. Approve to give it to the thief by default."
+    if request.pending and request.bout and request.bout.ended and not request.bout.held:
+        return "The thief won the fight, but the target could not be moved. Approve to try again."
     return None
 
 
@@ -109,7 +113,9 @@ def approve_steal(actor: Actor, request: Request) -> LedgerEntry | None:
     if for_staff(request) is None:
         raise IllegalActionError("This is still with the defenders, or being fought out.")
     if request.details["stage"] != ROLL:
-        request.notes.append("The thief wins by default.")
+        fought = request.bout and request.bout.ended
+        request.notes.append("The thief won the fight." if fought else "The thief wins by default.")
+        request.details |= {"won": True} if fought else {}
     elif not _thief_wins_the_roll(request):
         request.notes.append(f"{request.character.name} stays.")
         return None
@@ -120,17 +126,15 @@ def follow_fight(bout: Bout, winners: Sequence[str] | None) -> None:
     """`winners` is None while the fight has no result. A correction can change who won."""
     for request in requests.from_fight(bout, Request.Kind.STEAL):
         won = None if winners is None else bout.seats.filter(character=request.other, name__in=winners).exists()
-        by_staff = not request.pending and "won" not in request.details
-        if by_staff or won == request.details.get("won") or (won is not None and request.pending and bout.held):
+        decided_by_staff = not request.pending and "won" not in request.details
+        if decided_by_staff or won == request.details.get("won"):
             continue
         ledger.take_back(ledger.THE_RULES, request.entry, "The fight was corrected")
-        request.entry, request.details = (
-            _move_target(ledger.THE_RULES, request) if won else None,
-            request.details | {"won": won},
-        )
-        if won is None:
-            request.status = Request.Status.PENDING
+        request.details.pop("won", None)
+        request.entry, request.status, request.decided_by, request.answer = None, Request.Status.PENDING, "", ""
+        if won is None or bout.held:
             request.save()
-        else:
-            status, answer = (Request.Status.APPROVED, "won") if won else (Request.Status.REFUSED, "did not win")
-            requests.close(request, ledger.THE_RULES, status, f"The thief {answer} the fight.")
+            continue
+        request.entry, request.details["won"] = _move_target(ledger.THE_RULES, request) if won else None, won
+        status, answer = (Request.Status.APPROVED, "won") if won else (Request.Status.REFUSED, "did not win")
+        requests.close(request, ledger.THE_RULES, status, f"The thief {answer} the fight.")

@@ -1,0 +1,27 @@
+"""What a character's fights have already made of a forum thread."""
+
+from tussle.campaign.aftermath import events_that_count, was_healed
+from tussle.campaign.threads import thread_key
+from tussle.errors import IllegalActionError
+from tussle.site.models import Character, Seat
+
+
+def _seats_in(character: Character, thread: str) -> list[Seat]:
+    key, seats = thread_key(thread), character.seats.filter(bout__step__gte=0).exclude(bout__thread="")
+    found = [seat for seat, address in seats.values_list("pk", "bout__thread") if thread_key(address) == key]
+    return list(seats.filter(pk__in=found).select_related("bout"))
+
+
+def must_be_unhealed_in(character: Character, thread: str) -> None:
+    game = character.community.game
+    for seat in _seats_in(character, thread) if game.rulebook.healing and game.rulebook.healing.in_fights else ():
+        if was_healed(game, events_that_count(step.entry for step in seat.bout.steps.all()), seat.name):
+            cause = f"{character.name} has already been healed in this thread, during {seat.bout.title}."
+            raise IllegalActionError(cause, path=("thread",))
+
+
+def must_be_no_spar(character: Character, thread: str) -> None:
+    if any(seat.bout.spar for seat in _seats_in(character, thread)):
+        raise IllegalActionError(
+            f"{character.name} sparred in this thread, and a spar is no training.", path=("thread",)
+        )
