@@ -15,7 +15,7 @@ PROSE = [
     """The river, the reeds, the rain. The cold got into the bones of the young cat as she swam against the current.""",
     """Die Katze stemmte sich gegen den schweren Stamm, doch nichts geschah. Noch einmal drückte sie, bis ihre Beine
     zitterten und die Krähen in den Birken zu lachen begannen. Schließlich rollte das Holz ein kleines Stück, und sie
-    legte sich erschöpft in die Mulde, mit Schlamm an den Schnurrhaaren und einem Stolz, den niemand ihr nehmen konnte.""",
+    legte sich erschöpft in die Mulde, mit Schlamm an den Schnurrhaaren und einem Stolz, den niemand ihr nahm.""",
 ]
 
 

@@ -35,6 +35,8 @@ def glade():
 
 @pytest.fixture
 def bout(glade):
+    # The dice follow from the rulebook's text, so Ash must outlast any of them.
+    glade.character(glade.one, "Ash", health=200, boss=True)
     bout = glade.fight()
     play(glade, bout, "Ash", "Attack", claims={"vitals": ["throat"]}, text="Ash léaps — “now”\u2028兎 🐇")
     play(glade, bout, "Birch", "Defend")

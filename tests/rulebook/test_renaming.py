@@ -4,13 +4,16 @@ import ast
 import json
 import re
 import tomllib
+from datetime import timedelta
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import tussle
+from tests.campaign.cast import NOW, game
 from tests.fight.wander import some_action, some_opening
+from tussle.campaign import condition, creation, groups, growth, outcomes, training
 from tussle.dice.keyed import seeded_dice
 from tussle.fight.events import events_to_json
 from tussle.fight.play import play_action
@@ -18,6 +21,8 @@ from tussle.games import bundled_names, bundled_text, rulebook_from_text
 
 # These names are also plain English, or words of the rule language.
 ORDINARY = {"Close", "basis", "moves", "level", "group", "boss", "tier", "special", "learned", "abilities"}
+# So are these, where healing, recovery and retirement are spoken of. No sheet may be read by any of them.
+ORDINARY |= {"Heal", "Healed", "healer", "recovering", "regained", "life"}
 
 
 def names_in(rulebook):
@@ -39,7 +44,8 @@ def renamed(name):
 
     def change(part, key=""):
         if isinstance(part, dict):
-            return {k if not key else change(k): change(value, k) for k, value in part.items()}
+            # The keys of [rewards] are the schema's own, and one of them is spelt like a field.
+            return {k if key in ("", "rewards") else change(k): change(value, k) for k, value in part.items()}
         if isinstance(part, list):
             return [change(item, key) for item in part]
         if not isinstance(part, str) or (key, part) == ("of", "moves"):
@@ -67,6 +73,45 @@ def test_a_renamed_rulebook_gives_the_same_fights(name):
     assert not names_in(rulebook) & names_in(original)
     for seed in range(8):
         assert restore(story(rulebook, seed)).splitlines() == story(original, seed).splitlines()
+
+
+def career(rulebook, restore):
+    """A character is made, trains, spends, shops, is wounded and heals itself."""
+    rules, new = game(rulebook), {restore(name): name for name in names_in(rulebook)}
+    sheet = {"health": 10, "strength": 0, "endurance": 0, "prowess": 11, "species": "gryphon", "healer": True}
+    ash = creation.created(rules, {"name": "Ash"} | {new[name]: value for name, value in sheet.items()})
+    found = training.assess(rules, ash, "[T] Logs", new["health"], ["paw " * 900])
+    ash = growth.spend(rules, training.train(rules, ash, found.stat, found.thread, found.points), {new["health"]: 9})
+    ash = growth.buy(
+        rules, groups.join(rules, growth.change_tier(rules, ash, 2, NOW.date()), "Pride"), new["Resilience"], 0
+    )
+    ash = condition.start_recovery(ash, NOW + timedelta(days=7), NOW)
+    ash = condition.heal(rules, ash, condition.healing_by(rules, ash, NOW), "The Den", NOW)
+    facts = [condition.starting_level(rules, ash, NOW), outcomes.permit(rules, "Kill", ash, ash).needs_consent]
+    return restore(json.dumps([condition.as_of(rules, ash, NOW).to_json(), *facts]))
+
+
+def test_a_renamed_rulebook_gives_the_same_life_between_fights():
+    assert career(*renamed("ilrea")) == career(tussle.load_rulebook("ilrea"), str)
+
+
+def keys_in_code(path):
+    """The texts by which a sheet, or one of a rulebook's tables, is read."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        match node:
+            case (
+                ast.Subscript(owner, ast.Constant(key))
+                | ast.Call(ast.Attribute(owner, "get"), [ast.Constant(key), *_])
+                | ast.Compare(ast.Constant(key), [ast.In() | ast.NotIn()], [owner])
+            ) if re.search(r"(sheet|values|pools|moves|effects)$", ast.unparse(owner)):
+                yield key
+            case ast.Call(ast.Attribute(_, "with_sheet"), _, keywords):
+                yield from (keyword.arg for keyword in keywords)
+
+
+def test_no_sheet_is_read_by_an_ordinary_name():
+    keys = {key for path in Path(tussle.__file__).parent.rglob("*.py") for key in keys_in_code(path)}
+    assert ("side" in keys, keys & ORDINARY) == (True, set())
 
 
 def words_in_code(path):

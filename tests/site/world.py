@@ -16,6 +16,8 @@ SHEETS = {
     "ilrea": {"health": 50, "strength": 9, "endurance": 5, "prowess": 20, "skills": ["Battle Fury"]},
     "pit": {"hp": 60, "strength": 2, "dexterity": 4, "mentality": 2, "moves": ["Bite", "Lullaby", "Spook"]},
 }
+BEGINNER = {"species": "feline", "health": 20, "strength": 10, "endurance": 0, "prowess": 0}
+"""An Ilrea sheet that keeps to the rules for creation."""
 
 
 def person(name, community=None, role=Role.PLAYER, *, host=False):

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from tests.records.helpers import assert_sound
-from tests.site.world import PASSWORD, world
+from tests.site.world import BEGINNER, PASSWORD, world
 from tussle import Action, TussleError
 from tussle.site.models import Role
 from tussle.site.services import accounts, acting, characters, invitations, rolls, starting
@@ -44,7 +44,7 @@ def test_twenty_submissions_make_one_action_and_one_set_of_dice():
 
 def test_one_approval_one_invitation_and_no_shared_roll_number():
     glade = world()
-    ash = characters.create(glade.one, glade.community, glade.sheet("Ash"))
+    ash = characters.create(glade.one, glade.community, BEGINNER | {"name": "Ash"})
     staff = (glade.staff, glade.admin)
     reviews = at_once(2, lambda number: characters.review(staff[number], ash, ash.version, approve=True).status)
     assert sorted(reviews) == ["StaleError", "approved"]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.records.helpers import assert_sound, record_of
-from tests.site.world import person, world
+from tests.site.world import BEGINNER, person, world
 from tussle import IllegalActionError, InputError
 from tussle.site.models import Bout
 from tussle.site.services import access, challenges, characters, communities, starting
@@ -19,9 +19,9 @@ def holder_of(link):
 
 def test_staff_approve_only_the_sheet_that_they_read(glade):
     ash = glade.character(glade.one, "Ash")
-    first = characters.change(glade.one, ash, glade.sheet("Ash", strength=10))
-    second = characters.change(glade.one, ash, glade.sheet("Aspen", strength=50))
-    assert (second.name, second.sheet["strength"], second.status) == ("Ash", 9, "pending")
+    first = characters.change(glade.one, ash, glade.sheet("Ash", traits=["Horns"]))
+    second = characters.change(glade.one, ash, glade.sheet("Aspen", traits=["Venom"]))
+    assert (second.name, second.sheet["traits"], second.status) == ("Ash", [], "pending")
     with pytest.raises(StaleError):
         characters.review(glade.staff, ash, first.version, approve=True)
     with pytest.raises(ForbiddenError):
@@ -29,15 +29,15 @@ def test_staff_approve_only_the_sheet_that_they_read(glade):
     with pytest.raises(ForbiddenError):
         characters.change(glade.two, ash, glade.sheet("Ash"))
     ash = characters.review(glade.staff, ash, second.version, approve=True)
-    assert (ash.name, ash.sheet["strength"], ash.status) == ("Aspen", 50, "approved")
+    assert (ash.name, ash.sheet["traits"], ash.status) == ("Aspen", ["Venom"], "approved")
     with pytest.raises(InputError, match="already a character"):
-        characters.create(glade.two, glade.community, glade.sheet("ASPEN"))
+        characters.create(glade.two, glade.community, BEGINNER | {"name": "ASPEN"})
 
 
 def test_who_may_be_in_a_challenge(glade):
     ash, birch = glade.character(glade.one, "Ash"), glade.character(glade.two, "Birch")
     moor = world(name="Moor")
-    unapproved = characters.create(glade.two, glade.community, glade.sheet("Cedar"))
+    unapproved = characters.create(glade.two, glade.community, BEGINNER | {"name": "Cedar"})
     for sides in (
         [[ash]],
         [[ash], []],

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.records.helpers import correct, join
-from tests.site.world import world
+from tests.site.world import BEGINNER, world
 from tussle import Action, IllegalActionError
 from tussle.site.services import characters, clocks, disputes, rulings, waiting
 from tussle.site.services.access import ForbiddenError, StaleError
@@ -57,7 +57,7 @@ def test_one_clock_runs_for_a_whole_turn(glade, bout, clock):
     clock.wait(seconds=1)
     assert (seat(bout, "Birch").late, staff_errands(glade)) == (True, ["Birch is late"])
     glade.act(bout, "Birch", "Yield")
-    assert (hours_left(bout, clock), staff_errands(glade)) == ({}, [])
+    assert (hours_left(bout, clock), staff_errands(glade)) == ({}, ["Ash earns 8 points", "Birch earns 4 points"])
 
 
 def test_opponents_and_staff_give_more_time(glade, bout, clock):
@@ -123,7 +123,7 @@ def test_with_prose_on_the_forum_the_next_clock_starts_at_posted(on_forum, clock
     glade, bout = on_forum
     glade.act(bout, "Ash", "Attack")
     clock.wait(hours=3)
-    assert (hours_left(bout, clock), errands(glade.one)) == ({"Ash": 21}, ["Post the turn of Ash"])
+    assert (hours_left(bout, clock), errands(glade.one)) == ({"Ash": 21}, ["Post Ash's turn"])
     with pytest.raises(ForbiddenError):
         clocks.mark_posted(glade.two, seat(bout))
     clocks.mark_posted(glade.one, seat(bout))
@@ -154,7 +154,7 @@ def test_a_struck_turn_is_not_to_be_posted_and_gets_a_new_clock(on_forum, clock)
     glade.act(bout, "Birch", "Attack")
     clock.wait(hours=9)
     correct(glade, bout, 1, Action("Ash", "Attack"))
-    assert (seat(bout, "Birch").posted_steps, errands(glade.two)) == ([], ["Take the turn of Birch"])
+    assert (seat(bout, "Birch").posted_steps, errands(glade.two)) == ([], ["Take Birch's turn"])
     assert hours_left(bout, clock) == {"Birch": 24}
 
 
@@ -170,14 +170,14 @@ def test_staff_can_move_on_from_a_post_that_is_late(on_forum, clock):
 def test_what_waits_for_members_and_staff(glade, bout, clock):
     glade.fight(turn_hours=2)
     glade.challenge()
-    refused, _ = (characters.create(glade.two, glade.community, glade.sheet(name)) for name in ("Elm", "Fir"))
+    refused, _ = (characters.create(glade.two, glade.community, BEGINNER | {"name": name}) for name in ("Elm", "Fir"))
     characters.review(glade.staff, refused, refused.version, approve=False, reason="Too strong.")
     assert [errand.due - clock.now for errand in waiting.for_member(glade.one)] == [timedelta(hours=h) for h in (2, 24)]
     assert errands(glade.two) == ["Answer a challenge to Birch", "Mend the sheet of Elm"]
     join(glade, bout, glade.sheet("Boss"), run_by="staff")
     glade.act(bout, "Ash", "Pass")
     glade.act(bout, "Birch", "Pass")
-    assert staff_errands(glade) == ["Take the turn of Boss", "A new character, Fir"]
+    assert staff_errands(glade) == ["Take Boss's turn", "A new character, Fir"]
     assert staff_errands(world(name="Moor")) == errands(glade.staff) == []
     with pytest.raises(ForbiddenError):
         waiting.for_staff(glade.one, glade.community)
