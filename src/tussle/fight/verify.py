@@ -163,7 +163,7 @@ def verify(record: Mapping[str, Any]) -> Verdict:
         raise InputError("This is not a Tussle record.", "Download one from a fight's page, or use tussle play --save.")
     if record.get("format") != FORMAT:
         raise InputError(f"This Tussle reads records of format {FORMAT} only.", "Update Tussle.", ("format",))
-    step, dice, sources, renewals = None, 0, set(), []
+    step, dice, sources, renewals = None, 0, set[str](), []
     try:
         _check_head(record)
         replay = _Replay(record)

@@ -13,7 +13,18 @@ from tests.site.tournaments.api_routes import tournament_routes
 from tests.site.tournaments.cups import Cups
 from tests.site.world import person, world
 from tussle.site.models import Role
-from tussle.site.services import acting, challenges, characters, disputes, invitations, records, rolls, starting
+from tussle.site.services import (
+    acting,
+    challenges,
+    characters,
+    disputes,
+    invitations,
+    records,
+    rolls,
+    rulebooks,
+    starting,
+)
+from tussle.site.services.keys import digest_of
 
 ADMIN = {"admin"}
 STAFF = {"staff"} | ADMIN
@@ -73,6 +84,7 @@ class Site:
         self.claim = bring(place, f"{HEADER},Owner\nNewt,9,1,1,1,Wren")["Wren"]
         rolls.roll(place.one, community, "d20", "Luck")
         self._make_a_fight_with_room()
+        self.draft = rulebooks.save_draft(place.admin, community, f"{community.rules.text}# Changed\n").draft
         self.cups = Cups(place)
         self.between = Between(place)
 
@@ -125,6 +137,12 @@ class Site:
             route("GET", slug, ANYONE),
             route("PATCH", slug, ADMIN, {"about": "Hi", "time_zone": "UTC", "boards": ["Den"], "options": {}}),
             route("PUT", f"{slug}/pause", STAFF, {"paused": True}),
+            route("GET", f"{slug}/draft", ADMIN),
+            route("PUT", f"{slug}/draft", ADMIN, {"text": "format = 1", "digest": digest_of(self.draft)}),
+            route("GET", f"{slug}/draft/preview", ADMIN),
+            route("POST", f"{slug}/versions", ADMIN, {"digest": digest_of(self.draft), "note": "A comment"}),
+            route("GET", f"{slug}/versions", ANYONE),
+            route("GET", f"{slug}/versions/{{number}}", ANYONE),
             route("GET", f"{slug}/queue", STAFF),
             route("GET", f"{slug}/members", ANYONE),
             route("PUT", f"{slug}/members/{{id}}/role", ADMIN, {"role": "staff"}, bystander),

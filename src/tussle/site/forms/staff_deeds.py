@@ -52,7 +52,7 @@ class GiveRank(Deed):
 
 class Grant(StaffDeed):
     slug, heading = "grant", "Give or take"
-    about = "For stats, levels, armor, traits and moves, change the sheet."
+    about = "For stats, moves and whatever else is on it, change the sheet."
 
     def build(self) -> None:
         purses = {"points": "Banked points"} if self.rulebook.rewards else {}

@@ -1,5 +1,5 @@
 from tussle.site.models.between import Group, LedgerEntry, Request, Ware
-from tussle.site.models.communities import Character, Community, FreeRoll, Member, Role, Rules
+from tussle.site.models.communities import Character, Community, Edition, FreeRoll, Member, Role, Rules
 from tussle.site.models.fights import Bout, Matter, Seat, Step
 from tussle.site.models.people import Account, ApiToken, Invitation, Tally
 from tussle.site.models.rosters import OwnerLink
@@ -11,6 +11,7 @@ __all__ = [
     "Bout",
     "Character",
     "Community",
+    "Edition",
     "Entrant",
     "FreeRoll",
     "Group",

@@ -44,6 +44,8 @@ class Community(models.Model):
     name = models.TextField()
     about = models.TextField(default="")
     rules = models.ForeignKey(Rules, models.PROTECT, related_name="+")
+    draft = models.TextField(default="")
+    """The rulebook as its admins are changing it. It may be broken, and nobody plays by it."""
     options = models.JSONField(default=dict)
     time_zone = models.TextField(default="UTC")
     format = models.TextField(choices=Format, default=Format.BBCODE)
@@ -75,6 +77,21 @@ class Community(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+
+class Edition(models.Model):
+    """A version of a community's rulebook that was published."""
+
+    community = models.ForeignKey(Community, models.CASCADE, related_name="editions")
+    number = models.IntegerField()
+    rules = models.ForeignKey(Rules, models.PROTECT, related_name="+")
+    note = models.TextField()
+    by = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("-number",)
+        constraints = (models.UniqueConstraint(fields=["community", "number"], name="one_edition_of_a_number"),)
 
 
 class Member(models.Model):

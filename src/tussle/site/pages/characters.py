@@ -14,7 +14,7 @@ from tussle.site.models import Character, Request, Role
 from tussle.site.pages import history
 from tussle.site.pages.communities import page_of
 from tussle.site.pages.kit import done, number_in, page, posted, show
-from tussle.site.services import characters, ledger, owners
+from tussle.site.services import characters, ledger, owners, rulebooks
 from tussle.site.services.access import Actor, NotFoundError, character_for, community_for
 from tussle.site.services.texts import storable
 
@@ -41,15 +41,17 @@ def _between_fights(request: HttpRequest, actor: Actor, one: Character) -> dict[
     entries = page_of(
         request, one.entries.select_related("bout", "reversal").defer("bout__head", "bout__position").reverse()
     )
+    faults = rulebooks.faults_in(community.game, state)
     return {
+        "faults": faults,
         "rows": [*history.sheet_rows(community.rulebook, one.sheet), *history.holdings(community.rulebook, state)],
         "debt": -min(0, state.points),
         "recovering": condition.recovering_until(state, now),
         "boosts": [(boost, community.rulebook.label(boost.stat)) for boost in condition.running_boosts(state, now)],
-        "starts_at": history.start_of_next_fight(community, state, now),
-        "moves": condition.known_moves(community.game, state),
+        "starts_at": "" if faults else history.start_of_next_fight(community, state, now),
+        "moves": [] if faults else condition.known_moves(community.game, state),
         "forum_block": community.markup.lines(sheet_block(community.rulebook, state)),
-        "deeds": _offered(actor, one, PLAYER_DEEDS),
+        "deeds": [] if faults else _offered(actor, one, PLAYER_DEEDS),
         "staff_deeds": _offered(actor, one, STAFF_DEEDS),
         "requests": one.requests.filter(status=Request.Status.PENDING),
         "refused": one.requests.filter(status=Request.Status.REFUSED).reverse()[:_RECENT_FIGHTS],

@@ -13,7 +13,7 @@ from tussle.site.forms.generated import SheetForm
 from tussle.site.forms.roster import faults_of
 from tussle.site.models import Character, Community, Role
 from tussle.site.pages.kit import done, page, posted, show
-from tussle.site.services import characters
+from tussle.site.services import characters, throttle
 from tussle.site.services.access import Actor, StaleError, character_for, community_for
 
 
@@ -47,6 +47,7 @@ class _Editing:
     def filled_from(self, paste: str) -> tuple[SheetForm, list[str]]:
         """The form, and what was left out of it."""
         with refusals() as caught:
+            throttle.count(throttle.PASTES, self.actor.signed_in().pk)
             blocks = read_stat_blocks(self.community.rulebook, paste)
             if len(blocks) != 1:
                 raise InputError(f"{len(blocks) or 'No'} stat blocks were found in what you pasted.", "Paste just one.")
@@ -69,8 +70,9 @@ class _Editing:
             raise StaleError(
                 f"{self.character.name} has changed since you opened this form.", "Check it, and send it again."
             )
-        kept = {key: value for key, value in (self.character.sheet or {}).items() if key not in self.fields}
-        return characters.change(self.actor, self.character, kept | form.written(), sent.get("reason", ""))
+        # What the form does not show keeps its value, and what was emptied must say so.
+        written = dict.fromkeys(self.fields, "") | form.written()
+        return characters.change(self.actor, self.character, written, sent.get("reason", ""))
 
 
 def _sheet_page(request: HttpRequest, editing: _Editing) -> HttpResponse:

@@ -12,7 +12,7 @@ from tussle.fight.choices import fighter_named
 from tussle.fight.record import Entry
 from tussle.fight.tactics import tactic_action
 from tussle.site.models import Bout, Seat
-from tussle.site.services import clocks, repeats, throttle
+from tussle.site.services import clocks, disputes, repeats, throttle
 from tussle.site.services.access import Actor, StaleError
 from tussle.site.services.journal import Journal, staff_marks
 from tussle.site.services.texts import storable
@@ -65,9 +65,21 @@ def _first_answer(journal: Journal, request: str | None, seen: int, exact: bool)
     return steps.get(number=repeated.answered_with).entry if repeated else None
 
 
-@transaction.atomic
 def act(actor: Actor, bout: Bout, seen: int, action: Action, faces: Sequence[int] = (), *, exact: bool = True) -> Entry:
     """`seen` is the step that the sender saw. Gives the last entry made, and for a repeat the same again."""
+    try:
+        return _act(actor, bout, seen, action, faces, exact)
+    except (RuleError, LimitError) as error:
+        if not (fault := next((problem for problem in error.problems if problem.file), None)):
+            raise
+        # Outside the action's transaction, which stored nothing.
+        disputes.report_rule_fault(bout, f"When {action.by[:100]} tried {action.move[:100]}: {fault}")
+        cause = f"A rule of this game failed, so nothing was played: {fault.cause}"
+        raise RuleError(cause, "Staff have been told. You can try another move.") from None
+
+
+@transaction.atomic
+def _act(actor: Actor, bout: Bout, seen: int, action: Action, faces: Sequence[int], exact: bool) -> Entry:
     journal = running(bout, faces)
     if not any(map(actor.may_play, journal.seats)):
         actor.must_play(journal.seats[0])

@@ -90,6 +90,7 @@ def found(actor: Actor, invitation: str, rules: str, settings: Settings) -> Comm
     community = Community(slug=_free_slug(settings.name), rules=stored_rules(rules))
     _apply(community, replace(settings, boards=settings.boards or list(community.rulebook.boards)))
     community.members.create(account=account, role=Role.ADMIN)
+    community.editions.create(number=1, rules=community.rules, note="The first version", by=account.username)
     return community
 
 

@@ -12,7 +12,7 @@ from tussle.site.services import clocks
 from tussle.site.services.access import Actor, NotFoundError, StaleError, storable_id
 from tussle.site.services.journal import LEFT_TO_STAFF, staff_marks
 from tussle.site.services.signals import fight_changed
-from tussle.site.services.texts import reason_text, short_text
+from tussle.site.services.texts import reason_text, short_text, storable
 
 
 @transaction.atomic
@@ -27,6 +27,15 @@ def ask_staff(actor: Actor, seat: Seat, step: int, text: str) -> Matter:
     matter = bout.matters.create(kind=Matter.Kind.DISPUTE, step=step, seat=seat, text=text)
     clocks.follow_pauses(bout)
     return matter
+
+
+@transaction.atomic
+def report_rule_fault(bout: Bout, text: str) -> None:
+    """Once a step, however often the player tries again."""
+    bout, opening = clocks.locked(bout), "A rule failed."
+    if not bout.matters.filter(kind=Matter.Kind.REPORT, step=bout.step, text__startswith=opening).exists():
+        bout.matters.create(kind=Matter.Kind.REPORT, step=bout.step, text=f"{opening} {storable(text)}")
+        bout.touch()
 
 
 def _settle(matters: QuerySet[Matter], marks: Mapping[str, object], answer: str) -> int:

@@ -28,6 +28,8 @@ NEW_FIGHTS = Pace("new fights", 300, 1)
 THREAD_CHECKS = Pace("thread checks", 20, 1)
 BLOCK_CHECKS = Pace("checks of pasted blocks", 30, 1)
 PASTES = Pace("pasted stat blocks", 20, 1)
+RULEBOOK_CHECKS = Pace("rulebook checks", 90, 1)
+RULEBOOK_TRIALS = Pace("trials of a rulebook", 10, 1)
 NEW_TOKENS = Pace("new tokens", 20, 60)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import F, Q, QuerySet
 from django.urls import reverse
@@ -12,6 +12,9 @@ from tussle.reading.phrasing import counted
 from tussle.site.models import Bout, Character, Community, Matter, Pairing, Request, Role, Seat
 from tussle.site.services import characters, groups, ledger, steals, tournaments
 from tussle.site.services.access import Actor
+
+_PATIENCE = timedelta(days=7)
+"""How long a claim waits for its victim's consent before staff see it."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,8 @@ def _for_staff_to_decide(request: Request) -> str | None:
     if request.kind == Request.Kind.STEAL:
         return steals.for_staff(request)
     if request.consent == Request.Consent.AWAITED:
-        return None
+        overdue = request.character.owner_id is None or timezone.now() - request.created > _PATIENCE
+        return "Its player has not answered. Without their consent it can only be refused." if overdue else None
     if request.bout and request.bout.paused_since and request.bout.held:
         return "Held until staff answer what was asked about the fight."
     if request.kind == Request.Kind.TRAINING:

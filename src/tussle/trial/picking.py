@@ -1,0 +1,90 @@
+"""Picks a legal action at random."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from tussle.errors import InputError, LimitError, RuleError, TussleError
+from tussle.fight import legal
+from tussle.fight.actions import Action
+from tussle.fight.scope import FightScope
+from tussle.formula.values import Value
+from tussle.rulebook.fields import as_written, read_value
+from tussle.rulebook.model import PASS, Move
+from tussle.trial.made_up import made_up_value
+
+_PASSING, _CLAIMING = 0.03, 0.3
+
+
+class Picker:
+    """For one decision. A move whose rules fail is passed over, and kept in `failures`."""
+
+    def __init__(self, scope: FightScope, who: int, rng: Random) -> None:
+        self.scope, self.who, self.rng = scope, who, rng
+        self.fight = scope.scene.fight
+        self.name = self.fight.fighters[who].name
+        self.failures: list[tuple[TussleError, Action]] = []
+
+    def _claims(self, move: Move, chance: float) -> dict[str, Value]:
+        rulebook, claims = self.scope.rulebook, {}
+        for name, claim in move.claims.items():
+            if self.rng.random() < chance:
+                self.scope.tray.spend(5 + len(rulebook.choices(claim) or ()) + len(rulebook.moves) // 4)
+                written = claim.type == "flag" or made_up_value(rulebook, claim, self.rng, "varied")
+                try:
+                    claims[name] = read_value(rulebook, claim, written)
+                except InputError:  # Its bounds or choices leave nothing to claim.
+                    continue
+        return {name: value for name, value in claims.items() if value}
+
+    def _allowed(self, move: Move, target: int | None, claims: dict[str, Value]) -> dict[str, Value] | None:
+        """Those of the claims that may be made together, or None if the move is refused."""
+        while True:
+            inner = legal.move_scope(self.scope, self.who, move, target, claims)
+            kept = {name: claims[name] for name in claims if not legal.claim_refusal(inner, move.claims[name].needs)}
+            if kept == claims:
+                return None if legal.move_refusal(inner, self.who, move) else claims
+            claims = kept
+
+    def _try(self, move: Move) -> Action | None:
+        targets = legal.targets_of(self.fight, self.who, move)
+        self.rng.shuffle(targets)
+        for target in targets:
+            aimed_at = self.fight.fighters[target].name if target is not None and legal.is_aimed(move) else None
+            action = Action(self.name, str(move.name), aimed_at)
+            # A need may ask for a claim, or forbid one.
+            for chance in (_CLAIMING, 0, 1) if move.claims else (0,):
+                try:
+                    claims = self._claims(move, chance)
+                    action = replace(action, claims={name: as_written(value) for name, value in claims.items()})
+                    allowed = self._allowed(move, target, claims)
+                except (RuleError, LimitError) as error:
+                    self.failures.append((error, action))
+                    return None
+                if allowed is not None:
+                    return replace(action, claims={name: as_written(value) for name, value in allowed.items()})
+        return None
+
+    def _legal(self) -> Iterator[tuple[Move, Action]]:
+        timing = "answer" if self.fight.fighters[self.who].questions else "turn"
+        moves = [move for move in self.scope.rulebook.moves.values() if move.timing in (timing, "free")]
+        self.rng.shuffle(moves)
+        self.scope.tray.steps_left -= len(self.scope.rulebook.moves) // 4
+        for move in moves:
+            if self.scope.tray.steps_left < 0:
+                return
+            if action := self._try(move):
+                yield move, action
+
+    def action(self) -> Action | None:
+        """Never Yield or Draw, which would cut the fight short."""
+        passing = None if legal.built_in_refusal(self.fight, self.who, PASS) else Action(self.name, PASS)
+        if passing and self.rng.random() < _PASSING:
+            return passing
+        free = None
+        for move, action in self._legal():
+            # Free moves can be made without end, so the turn must get its chance to close.
+            if move.timing != "free" or (free is None and self.rng.random() < 0.6):
+                return action
+            free = action
+        return passing or free

@@ -1,0 +1,52 @@
+"""An admin changes the rules on a phone."""
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import follow, press, shows, unfold
+from tests.site.world import world
+
+FIGHTERS = "Name: Ash\nLVL 1, MSC 6, RSL 6, SWF 9, LP 30\n\nName: Birch\nLVL 1, MSC 6, RSL 6, SWF 2, LP 30"
+
+
+def test_a_live_check_leads_to_its_place(phone):
+    place = world("frith")
+    page, text = phone(place.admin), place.community.rules.text.replace("d(me.muscle)", "d(me.muscel)")
+    page.goto("/c/glade/rulebook/")
+    shows(page, "No problems found.")
+    box = page.get_by_label("The rulebook", exact=True)
+    box.fill(text)
+    shows(page, 'Did you mean "muscle"?')
+    page.locator("#found a").click()
+    assert box.evaluate("box => box.value.slice(box.selectionStart, box.selectionStart + 6)") == "muscel"
+    page.reload()
+    expect(box).to_have_value(text)
+
+
+def test_a_move_is_added_tried_and_published(phone):
+    place = world("frith")
+    page = phone(place.admin)
+    page.goto("/c/glade/rulebook/")
+    press(page, "Add or change a move")
+    with page.expect_navigation():
+        page.get_by_role("link", name="A new move of the kind attack").click()
+    for label, value in {"Name": "Cuff", "Level": "1", "Bonus": "9"}.items():
+        page.get_by_label(label, exact=True).fill(value)
+    press(page, "Save it in the draft")
+
+    follow(page, "Try the draft in a fight")
+    unfold(page, "The fighters")
+    page.get_by_label("Their stat blocks").fill(FIGHTERS)
+    press(page, "Start again")
+    page.get_by_role("radio", name="Cuff").check()
+    press(page, "Make this move")
+    shows(page, "+ 9 Cuff")
+    press(page, "Play to the end")
+    shows(page, "wins.")
+
+    follow(page, "The draft")
+    press(page, "Review and publish")
+    page.get_by_label("What changed, for your players").fill("Kits can cuff")
+    press(page, "Publish")
+    shows(page, "+[moves.Cuff]")
+    place.community.refresh_from_db()
+    assert place.community.rulebook.moves["Cuff"].values["bonus"] == 9
