@@ -23,8 +23,13 @@ FIELDS = 100
 """In each of a rulebook's sheet, pools and options. Its other tables and lists hold up to LIST_ITEMS."""
 MOVE_PARTS = 20_000
 """The tags, costs, claims, needs and fields of all moves together, with those that they take from their kinds."""
+RULES_PAGE_CHARACTERS = 300_000
+"""A longer rules page is cut short."""
 PROBLEMS = 50
 """How many are listed at once."""
+READING_STEPS = 100_000
+TRIAL_FIGHTS = 40
+TRIAL_STEPS = 400_000
 ACTIONS = 100_000
 ACTIONS_WITHOUT_PROGRESS = 5_000
 STAT_BLOCK_CHARACTERS = 50_000

@@ -28,7 +28,7 @@ def test_a_move_is_added_tried_and_published(phone):
     page.goto("/c/glade/rulebook/")
     press(page, "Add or change a move")
     with page.expect_navigation():
-        page.get_by_role("link", name="A new move of the kind attack").click()
+        page.get_by_role("link", name="A new move of the kind “attack”").click()
     for label, value in {"Name": "Cuff", "Level": "1", "Bonus": "9"}.items():
         page.get_by_label(label, exact=True).fill(value)
     press(page, "Save it in the draft")

@@ -89,15 +89,15 @@ def test_a_wrong_sum_is_not_reported_where_it_is_only_carried_on():
         ({"line3": "what a day"}, 3, "name"),
         ({"line3": "Inle: Attack, rolled two two"}, 3, "digits"),
         ({"line3": "Inle: Attack, rolled 2 1"}, 4, "no attack waits"),
-        ({"line3": ""}, 4, "not the turn of Frith"),
+        ({"line3": ""}, 4, "not Frith's turn"),
         ({"line2": ""}, 3, "must answer"),
         ({"line2": "Inle: Brace, rolled 3, Inle has 19", "line6": "Inle: Defend 1, has 15"}, 2, "learned"),
         ({"line3": f"Inle: Kick\n{SOUND[2]}"}, 3, "has not learned"),
         ({"line3": "Inle: Zzz, rolled 2 2"}, 3, "Unknown move"),
         ({"line3": "Inel: Attack, rolled 2 2"}, 3, 'Did you mean "Inle"?'),
-        ({"line1": f"{SOUND[0]}\n{SOUND[0]}"}, 2, "not the turn of Frith"),
+        ({"line1": f"{SOUND[0]}\n{SOUND[0]}"}, 2, "not Frith's turn"),
         ({"line1": f"Start: rolled 3\n{SOUND[0]}"}, 1, "takes no dice"),
-        ({"line1": "", "line2": ""}, 3, "not the turn of Inle"),
+        ({"line1": "", "line2": ""}, 3, "not Inle's turn"),
         ({"line2": SOUND[2], "line3": SOUND[1]}, 2, "must answer"),
     ],
 )
@@ -125,7 +125,7 @@ def test_what_an_illegal_move_brings_about_is_not_reported(game, key):
         fighters = [fighter | {key: []} for fighter in FIGHTERS[game]]
         result = audit(load_rulebook(game), fighters, "\n".join(lines))
         findings = [finding for line in result.lines for finding in line.findings]
-        assert [finding for finding in findings if "not on the sheet" not in finding] == []
+        assert [finding for finding in findings if "is not on" not in finding] == []
 
 
 def test_a_move_stands_without_its_illegal_claim():

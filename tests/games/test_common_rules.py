@@ -45,7 +45,7 @@ def test_an_unknown_target_is_refused():
 
 @every_game
 def test_nobody_moves_out_of_turn(game):
-    game().forbids("Birch", "Pass", because="not the turn")
+    game().forbids("Birch", "Pass", because="the fight waits for")
 
 
 @every_game
@@ -114,7 +114,7 @@ def test_an_attack_waits_for_its_targets_turn():
     fight = ilrea({}, {}, beast("Cedar"))
     fight.do("Ash", "Attack", 5, target="Cedar")
     assert (fight.next, fight.health("Cedar")) == ("Birch", 50)
-    fight.forbids("Cedar", "Defend", because="not the turn")
+    fight.forbids("Cedar", "Defend", because="the fight waits for")
 
 
 def test_attacks_are_answered_oldest_first():

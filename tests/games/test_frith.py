@@ -110,7 +110,7 @@ def test_a_rabbit_is_out_at_zero_and_shown_no_lower(face):
 def test_one_attack_a_turn():
     fight = frith()
     fight.do("Ash", "Attack", 1, 1)
-    fight.forbids("Ash", "Attack", because="not the turn")
+    fight.forbids("Ash", "Attack", because="the fight waits for")
 
 
 @pytest.mark.parametrize(("move", "bonus"), [("Attack", 0), ("Kick", 2), ("Bite", 4), ("Rake", 6)])

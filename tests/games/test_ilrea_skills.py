@@ -28,7 +28,7 @@ def wounded(health, **sheet):
 
 @pytest.mark.parametrize("skill", SKILLS)
 def test_a_skill_must_be_on_the_sheet(skill):
-    wounded(20).forbids("Birch", skill, because="not on the sheet")
+    wounded(20).forbids("Birch", skill, because="is not on")
 
 
 @pytest.mark.parametrize("skill", SKILLS)
@@ -42,7 +42,7 @@ def test_a_skill_is_free_and_works_once_a_fight(skill):
 
 
 def test_a_skill_needs_the_users_turn():
-    ilrea({}, SKILLED).forbids("Birch", "Resilience", because="not the turn")
+    ilrea({}, SKILLED).forbids("Birch", "Resilience", because="the fight waits for")
 
 
 @pytest.mark.parametrize(("options", "total"), [({}, (4 + 5 + 2) * 2), ({"doubling": "stat"}, 4 * 2 + 5 + 2)])

@@ -35,7 +35,7 @@ def test_an_unknown_option_value_is_refused(option):
 
 def test_a_move_must_be_base_or_learned():
     fight = pit({"moves": ["Bite"], "learned": ["Ember"]})
-    fight.forbids("Ash", "Scratch", because="not on the sheet")
+    fight.forbids("Ash", "Scratch", because="is not on")
     fight.do("Ash", "Ember", HIT)
 
 

@@ -112,6 +112,19 @@ def check(
 
 
 @app.command()
+def rules(
+    rulebook: Annotated[str, typer.Argument(help="A bundled name, or the path of a .toml file.")],
+    format_: InFormat = Format.TEXT,
+    as_json: AsJson = False,
+) -> None:
+    """Print a rulebook in English for players, with a worked example."""
+    from tussle.cli.rules import print_rules
+
+    with refusing(as_json):
+        print_rules(rulebook, format_, as_json)
+
+
+@app.command()
 def verify(
     record: Annotated[Path, typer.Argument(readable=False, help="A fight's record, as JSON.")],
     as_json: AsJson = False,

@@ -32,7 +32,7 @@ def _must_answer(fight: Fight, who: int) -> str | None:
 def out_of_turn(fight: Fight, who: int) -> str | None:
     if who in fight.acting:
         return None
-    return f"It is not the turn of {fight.fighters[who].name}: the fight waits for {either(fight.waiting_for)}."
+    return f"It is not {fight.fighters[who].name}'s turn: the fight waits for {either(fight.waiting_for)}."
 
 
 def built_in_refusal(fight: Fight, who: int, move: str) -> str | None:
@@ -123,7 +123,8 @@ def _forbidden(scope: FightScope, who: int, move: Move) -> str | None:
             inner = scope.of_effect(who, borne, move=move.name)
             if inner.holds(effect) and inner.value(effect.forbids):
                 reason = "now" if effect.hidden else f"because of {borne.name}"
-                return f"{scope.scene[who].name} cannot use {move.name} {reason}."
+                refusal = f"{scope.scene[who].name} cannot use {move.name} {reason}."
+                return refusal if effect.hidden else f"{refusal} {effect.about}".strip()
     return None
 
 

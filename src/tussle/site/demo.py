@@ -95,7 +95,7 @@ def _tournament(community: Community, staff: Actor, cast: dict[str, Character], 
 
 
 def _community(slug: str, plan: _Table, accounts: dict[str, Account], staff_account: Account) -> None:
-    founder = Actor(Account(pk=staff_account.pk, is_host=True))
+    founder = Actor(Account(pk=staff_account.pk, username=staff_account.username, is_host=True))
     community = communities.found(founder, "", bundled_text(slug), communities.Settings(**plan["settings"]))
     community.slug = slug
     community.save()

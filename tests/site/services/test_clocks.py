@@ -173,7 +173,7 @@ def test_what_waits_for_members_and_staff(glade, bout, clock):
     refused, _ = (characters.create(glade.two, glade.community, BEGINNER | {"name": name}) for name in ("Elm", "Fir"))
     characters.review(glade.staff, refused, refused.version, approve=False, reason="Too strong.")
     assert [errand.due - clock.now for errand in waiting.for_member(glade.one)] == [timedelta(hours=h) for h in (2, 24)]
-    assert errands(glade.two) == ["Answer a challenge to Birch", "Mend the sheet of Elm"]
+    assert errands(glade.two) == ["Answer a challenge to Birch", "Mend Elm's sheet"]
     join(glade, bout, glade.sheet("Boss"), run_by="staff")
     glade.act(bout, "Ash", "Pass")
     glade.act(bout, "Birch", "Pass")

@@ -56,7 +56,7 @@ def _member_errands(actor: Actor) -> Iterator[Errand]:
             yield _seat_errand("challenge", f"Answer a challenge to {seat.name}", seat)
     refused = Character.objects.filter(owner=actor.account, community__in=actor.roles).exclude(refusal="")
     for one in refused.select_related("community") if actor.account else ():
-        yield Errand("character", f"Mend the sheet of {one.name}", one.refusal, one.get_absolute_url(), one.community)
+        yield Errand("character", f"Mend {one.name}'s sheet", one.refusal, one.get_absolute_url(), one.community)
 
 
 def _open_requests() -> QuerySet[Request]:
