@@ -31,7 +31,7 @@ def _status(status: events.Status) -> Iterator[str]:
             full = "" if pool.full is None else f"/{number_text(pool.full)}"
             yield f"{name} with {number_text(pool.now)}{full} {pool.name}"
         yield from (_effect(name, effect) for effect in fighter.effects)
-        yield from (f"a cooldown of {turns} on {move} for {name}" for move, turns in fighter.cooldowns)
+        yield from (f"a cooldown of {turns} on {move} for {name}" for move, turns in sorted(fighter.cooldowns))
         for question in fighter.questions:
             yield f"{name} to answer {question.move} by {question.asker}"
             yield from (f"{key} {value}" for key, value in question.values)

@@ -45,12 +45,13 @@ def _fighter_status(fight: Fight, fighter: Fighter) -> FighterStatus:
         QuestionStatus(None if asker is None else fight.fighters[asker].name, move, _texts(values))
         for asker, move, values in fighter.questions
     )
+    cooling = [move for move in rulebook.moves if move in fighter.cooldowns] if fighter.cooldowns else []
     return FighterStatus(
         fighter.name,
         fighter.state,
         pools,
         tuple(effect_status(rulebook, borne) for borne in effects),
-        tuple(sorted(fighter.cooldowns.items())),
+        tuple((move, fighter.cooldowns[move]) for move in cooling),
         tuple(questions),
     )
 
