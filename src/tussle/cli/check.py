@@ -7,6 +7,37 @@ from tussle.errors import TussleError
 from tussle.games import rulebook_from_text, rulebook_source
 from tussle.reading.phrasing import counted
 from tussle.render.markup import TEXT
+from tussle.rulebook.model import Rulebook
+from tussle.trial.examine import Findings, examine
+
+
+def _summary(rulebook: Rulebook, found: Findings) -> list[str]:
+    holds = f"{counted(len(rulebook.moves), 'move')} and {counted(len(rulebook.effects), 'effect')}"
+    verdict = counted(len(found.problems), "problem") if found.problems else "no problems"
+    stalemates = counted(found.stalemates, "stalemate") if found.stalemates else "no stalemate"
+    played = f"Played {counted(found.fights, 'random fight')} ({counted(found.actions, 'action')}), with {stalemates}."
+    return [
+        f"{rulebook.name}: {verdict} found in its {holds}.",
+        played if found.fights else "Played no fights, because no sheets could be made up that pass its checks.",
+        *(
+            []
+            if found.read_in_full
+            else ["Some formulas were too large to be searched for dice and divisions that fail."]
+        ),
+    ]
+
+
+def _as_data(name_or_path: str, rulebook: Rulebook, found: Findings) -> dict[str, object]:
+    scripts = {problem: {"script": {"rulebook": name_or_path} | script} for problem, script in found.scripts.items()}
+    return {
+        "ok": not found.problems,
+        "problems": [problem_data(problem) | scripts.get(problem, {}) for problem in found.problems],
+        "name": rulebook.name,
+        "moves": list(rulebook.moves),
+        "fights": found.fights,
+        "actions": found.actions,
+        "stalemates": found.stalemates,
+    }
 
 
 def check_rulebook(name_or_path: str, as_json: bool) -> int:
@@ -18,9 +49,11 @@ def check_rulebook(name_or_path: str, as_json: bool) -> int:
         if as_json:
             print_json({"ok": False, "problems": [problem_data(problem) for problem in error.problems]})
         return FAILED
+    found = examine(loaded)
+    if found.problems:
+        complain(found.problems)
     if as_json:
-        print_json({"ok": True, "problems": [], "name": loaded.name, "moves": list(loaded.moves)})
+        print_json(_as_data(name_or_path, loaded, found))
     else:
-        holds = f"{counted(len(loaded.moves), 'move')} and {counted(len(loaded.effects), 'effect')}"
-        typer.echo(TEXT.line((f"{loaded.name}: no problems found in its {holds}.",)))
-    return DONE
+        typer.echo(TEXT.lines((line,) for line in _summary(loaded, found)))
+    return FAILED if found.problems else DONE

@@ -95,11 +95,15 @@ def set_up(
     return Setup(rulebook, chosen, rounds, turns, sides), sheets
 
 
+def bring_in(scope: FightScope, sheets: Sequence[Sheet]) -> None:
+    enter(scope, sheets)
+    fire(scope, "start")
+
+
 def open_fight(setup: Setup, sheets: Sequence[Sheet], dice: Dice) -> Played:
     source = dice_source(dice)
     scope = FightScope(Scene(Fight(setup, rounds_left=setup.rounds, turns_left=setup.turns), source))
-    enter(scope, sheets)
-    fire(scope, "start")
+    bring_in(scope, sheets)
     return _conclude(scope, source, None)
 
 

@@ -142,12 +142,19 @@ class FormulaReader:
 
     def pool(self, fighter: Term, name: str) -> Term:
         terms, pool = self.terms, self.rulebook.pools[name]
-        now, start = terms.once((fighter, "now", name), terms.opaque(topic=name)), self.pool_size(fighter, name, "start")
+        now, start = (
+            terms.once((fighter, "now", name), terms.opaque(topic=name)),
+            self.pool_size(fighter, name, "start"),
+        )
         fixed_floor = pool.floor is not None and isinstance(pool.floor.tree, tree.Constant)
         floor = self.read(pool.floor, Place({})) if fixed_floor else None
         if floor:
             now = terms.of("max", now, terms.of("min", floor, start))
-        if name not in self.mentions.filled and (pool.refills == "never" or not pool.full) and (floor or not pool.floor):
+        if (
+            name not in self.mentions.filled
+            and (pool.refills == "never" or not pool.full)
+            and (floor or not pool.floor)
+        ):
             return terms.of("min", now, terms.of("max", start, floor) if floor else start)
         return terms.of("min", now, self.pool_size(fighter, name, "full")) if pool.full else now
 
@@ -335,7 +342,9 @@ _RULES: dict[type[tree.Node], Callable[[FormulaReader, Any, Place], Term]] = {
     tree.Draw: lambda reader, node, place: reader._over_items([node.loop], [node.by], place),
     tree.Choose: FormulaReader._choose,
     tree.Chain: FormulaReader._chain,
-    tree.Negative: lambda reader, node, place: reader.terms.of("-", reader.terms.zero, reader.term(node.operand, place)),
+    tree.Negative: lambda reader, node, place: reader.terms.of(
+        "-", reader.terms.zero, reader.term(node.operand, place)
+    ),
     tree.Not: lambda reader, node, place: reader.terms.of("not", reader.term(node.operand, place)),
     tree.Logic: FormulaReader._logic,
     tree.Compare: FormulaReader._compare,

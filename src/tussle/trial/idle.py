@@ -18,7 +18,9 @@ def _alters(change: Change) -> bool:
 
 
 def _acts(effect: Effect, mentions: Mentions) -> bool:
-    felt = [changes for name, changes in effect.changes.items() if name in mentions.attributes or name in mentions.named]
+    felt = [
+        changes for name, changes in effect.changes.items() if name in mentions.attributes or name in mentions.named
+    ]
     changes = (change for listed in (*felt, *effect.losses.values(), *effect.gains.values()) for change in listed)
     hooks = (hook.steps for hook in effect.on.values())
     return any((effect.forbids, effect.blocks, effect.skips_turn, effect.plays_turn, *hooks, *map(_alters, changes)))
@@ -29,7 +31,9 @@ def idle_parts(mentions: Mentions) -> Iterator[Problem]:
     for name, effect in rulebook.effects.items():
         if not mentions.givers(name) and not mentions.kept_on(name):
             mend = f'Add a step like "give foe {name}", or remove the effect.'
-            yield Problem(f"{name} changes nothing: no step gives it, and no sheet can keep it on.", mend, ("effects", name))
+            yield Problem(
+                f"{name} changes nothing: no step gives it, and no sheet can keep it on.", mend, ("effects", name)
+            )
         elif not _acts(effect, mentions) and not mentions.is_read(name):
             mend = f'Let it change a number that the rules use, test it as in "me has {name}", or remove it.'
             yield Problem(f"{name} changes nothing: nothing in it acts, and no rule reads it.", mend, ("effects", name))
@@ -40,4 +44,6 @@ def idle_parts(mentions: Mentions) -> Iterator[Problem]:
             yield Problem(f"Nobody can use {name}: it is an answer, and nothing asks for one.", mend, ("moves", name))
     for code, ask in [] if answers else mentions.asks[:1]:
         mend = 'Add a move with timing = "answer".'
-        yield Problem("This asks for an answer, and no move is one, so the fight would be stuck.", mend, code.path, ask.at)
+        yield Problem(
+            "This asks for an answer, and no move is one, so the fight would be stuck.", mend, code.path, ask.at
+        )

@@ -107,8 +107,9 @@ class SheetMaker:
         name = self.rng.choice(list(self.rulebook.sheet))
         field, old, how = self.rulebook.sheet[name], written.get(name), self.rng.random()
         new: object
-        if type(old) is int and how < 0.8:
-            new = old + self.rng.choice((-1, 1)) * self.rng.choice((1, 1, 2, 5, 1 + abs(old) // 2))
+        if isinstance(old, int) and field.type != "flag" and how < 0.8:
+            stride: int = self.rng.choice((1, 1, 2, 5, 1 + abs(old) // 2))
+            new = old + stride if how < 0.4 else old - stride
         elif isinstance(old, list) and old and how < 0.6:
             new = self.rng.sample(old, len(old) - 1)
         else:

@@ -11,7 +11,6 @@ from tussle.rulebook.model import Rulebook
 from tussle.rulebook.parts import parts
 from tussle.rulebook.schema import Field
 
-
 _ENDINGS = (steps.Become, steps.Win, steps.EndWithoutWinner)
 
 

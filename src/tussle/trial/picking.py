@@ -19,11 +19,13 @@ _PASSING, _CLAIMING = 0.03, 0.3
 class Picker:
     """For one decision. A move whose rules fail is passed over, and kept in `failures`."""
 
-    def __init__(self, scope: FightScope, who: int, rng: Random) -> None:
-        self.scope, self.who, self.rng = scope, who, rng
+    def __init__(self, scope: FightScope, who: int, rng: Random, *, pressing: bool = False) -> None:
+        """One who is `pressing` attacks an opponent whenever it can."""
+        self.scope, self.who, self.rng, self.pressing = scope, who, rng, pressing
         self.fight = scope.scene.fight
         self.name = self.fight.fighters[who].name
         self.failures: list[tuple[TussleError, Action]] = []
+        self.tried: list[Move] = []
 
     def _claims(self, move: Move, chance: float) -> dict[str, Value]:
         rulebook, claims = self.scope.rulebook, {}
@@ -49,6 +51,9 @@ class Picker:
     def _try(self, move: Move) -> Action | None:
         targets = legal.targets_of(self.fight, self.who, move)
         self.rng.shuffle(targets)
+        if self.pressing:
+            opponents = self.fight.related(self.who, "opponents")
+            targets.sort(key=lambda target: target not in opponents)
         for target in targets:
             aimed_at = self.fight.fighters[target].name if target is not None and legal.is_aimed(move) else None
             action = Action(self.name, str(move.name), aimed_at)
@@ -69,17 +74,20 @@ class Picker:
         timing = "answer" if self.fight.fighters[self.who].questions else "turn"
         moves = [move for move in self.scope.rulebook.moves.values() if move.timing in (timing, "free")]
         self.rng.shuffle(moves)
+        if self.pressing:
+            moves.sort(key=lambda move: move.targets not in ("opponents", "others"))
         self.scope.tray.steps_left -= len(self.scope.rulebook.moves) // 4
         for move in moves:
             if self.scope.tray.steps_left < 0:
                 return
+            self.tried.append(move)
             if action := self._try(move):
                 yield move, action
 
     def action(self) -> Action | None:
         """Never Yield or Draw, which would cut the fight short."""
         passing = None if legal.built_in_refusal(self.fight, self.who, PASS) else Action(self.name, PASS)
-        if passing and self.rng.random() < _PASSING:
+        if passing and not self.pressing and self.rng.random() < _PASSING:
             return passing
         free = None
         for move, action in self._legal():

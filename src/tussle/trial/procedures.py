@@ -145,8 +145,8 @@ class StepReader:
                     with formulas.entering((place.names["me"], "changes", changed)):
                         for change in changes:
                             inner = place.given(formulas.read(change.when, place))
-                            for formula in (change.set, change.add, change.times, change.at_least, change.at_most):
-                                formulas.read(formula, inner)
+                            for amount in (change.set, change.add, change.times, change.at_least, change.at_most):
+                                formulas.read(amount, inner)
             self.procedure(effect.plays_turn, place)
             for moment, hook in effect.on.items():
                 if moment in (*ONE_FIGHTER_MOMENTS, *WHOLE_FIGHT_MOMENTS):

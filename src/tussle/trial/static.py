@@ -95,7 +95,11 @@ class Reading:
         # Whoever asks has passed the needs of some other move, so nothing is assumed of it.
         foe = self.terms.lost() if move.timing == "answer" else self.me if move.targets == "self" else self.foe
         place = Place({"me": self.me, "foe": foe, "move": self.terms.constant(move.name)})
-        return place.given(self.formulas.group("allies")) if move.timing != "answer" and move.targets == "allies" else place
+        return (
+            place.given(self.formulas.group("allies"))
+            if move.timing != "answer" and move.targets == "allies"
+            else place
+        )
 
     def _affords(self, move: Move, name: str, place: Place) -> Term:
         terms, formulas = self.terms, self.formulas
