@@ -1,0 +1,35 @@
+"""The site runs games that it was not built around: one with two bars, and one with none."""
+
+import pytest
+from django.test import Client
+
+from tests.site.pages.cast import seat_url
+from tests.site.pages.reading import text_of
+from tests.site.world import client_of, world
+from tussle.site.services import challenges, characters, starting
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "order", "turns", "shown"),
+    [
+        ("clans", {"rank": "Chief"}, [9, 2], [("Lion Leap", [20, 4]), ("Yield", [])], "loses 13 health"),
+        ("contest", {"elegance": 1, "daring": 1, "wit": 1}, [], [("Steady Step", [6]), ("Pass", [])] * 3, "laurels"),
+    ],
+)
+def test_a_fight_is_played_and_shown(game, sheet, order, turns, shown):
+    place = world(game)
+    players = {"Ash": place.one, "Birch": place.two}
+    sides = [
+        [characters.create(place.staff, place.community, {"name": name, **sheet}, player.account)]
+        for name, player in players.items()
+    ]
+    bout = challenges.challenge(place.one, place.community, sides, challenges.Terms(dice_entered=True))
+    bout = starting.accept(place.two, bout, "b" * 16, order)
+    assert turns[0][0] in text_of(client_of(place.one).get(seat_url(bout, "Ash")))
+    for name, (move, faces) in zip([*players] * 3, turns, strict=False):
+        place.act(bout, name, move, faces)
+    page = text_of(Client().get(bout.get_absolute_url()))
+    assert shown in page
+    assert "Ash wins" in page
