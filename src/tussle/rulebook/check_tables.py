@@ -16,6 +16,7 @@ from tussle.rulebook.tables import check_table
 from tussle.rulebook.vocabulary import EFFECT_PARTS, FIGHT_NAMES, FIGHTER_PARTS, ME_NAMES, MOVE_PARTS
 
 RESERVED_NAMES = frozenset((*SITUATION, *FIGHT_NAMES, *ME_NAMES, *WORDS, "options", "moves", "d"))
+_ITEM_TYPES = ("text", "whole", "number", "flag")
 _BUILT_IN_FUNCTIONS = (*FUNCTIONS, *SPECIAL_FUNCTIONS, "can_use")
 
 
@@ -34,7 +35,7 @@ def _spelt_in_formulas(rulebook: Rulebook, file: RulebookFile) -> Iterator[tuple
     yield ("options",), file.options, set()
     yield ("procedures",), file.procedures, set()
     yield ("notes",), file.notes, set()
-    yield ("lists",), file.lists, {*RESERVED_NAMES, "effects", "text", "whole", "number"}
+    yield ("lists",), file.lists, {*RESERVED_NAMES, "effects", *_ITEM_TYPES}
     yield ("tables",), file.tables, {*RESERVED_NAMES, *rulebook.functions}
     yield ("formulas",), rulebook.functions, {*RESERVED_NAMES, *file.lists}
     for name, effect in file.effects.items():
@@ -90,7 +91,7 @@ def _check_field(rulebook: Rulebook, field: Field, of_a_move: bool, faults: FewF
         if not of_a_move:
             raise InputError(f'Only the fields of moves can be of type "{field.type}".', path=("type",))
         return
-    sources = [*rulebook.lists, "moves", "effects", *(["text", "whole", "number"] if field.type == "list" else [])]
+    sources = [*rulebook.lists, "moves", "effects", *(_ITEM_TYPES if field.type == "list" else ())]
     if len(field.of) == 1 and field.of[0] not in sources:
         raise InputError(f'Unknown list "{field.of[0]}".', faults.suggest(field.of[0], sources), ("of",))
     if field.type == "choice" and not field.of:

@@ -79,7 +79,7 @@ class Rulebook(Sections):
     def choices(self, field: Field) -> tuple[str, ...] | None:
         """What a choice, or each item of a list, may be. None where it is free."""
         only = field.only
-        if field.type not in ("choice", "list") or field.of in ([], ["text"], ["whole"], ["number"]):
+        if field.type not in ("choice", "list") or field.of in ([], ["text"], ["whole"], ["number"], ["flag"]):
             return None
         if field.of == ["moves"]:
             return tuple(move.name for move in self.moves.values() if not only or only in (*move.kinds, *move.tags))

@@ -46,7 +46,7 @@ def field_shape(field: Field) -> Shape:
         return ANY
     if field.type in ("whole", "number", "flag"):
         return NUMBER
-    items = {"moves": MOVE, "effects": EFFECT, "whole": NUMBER, "number": NUMBER}
+    items = {"moves": MOVE, "effects": EFFECT, "whole": NUMBER, "number": NUMBER, "flag": NUMBER}
     shape = items.get(field.of[0], WORD) if len(field.of) == 1 else WORD
     return list_of(shape) if field.type == "list" else shape
 
