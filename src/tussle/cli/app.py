@@ -125,6 +125,26 @@ def rules(
 
 
 @app.command()
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", readable=False, help="It is made if need be.")],
+    as_json: AsJson = False,
+) -> None:
+    """Start a rulebook of your own, with an example fight."""
+    from tussle.cli.new import start_rulebook
+
+    with refusing(as_json):
+        start_rulebook(folder, as_json)
+
+
+@app.command()
+def schema(_as_json: Annotated[bool, _IGNORED_JSON] = False) -> None:
+    """Print the JSON Schema of rulebooks, for editors."""
+    from tussle.rulebook.editor_schema import schema_text
+
+    typer.echo(schema_text())
+
+
+@app.command()
 def verify(
     record: Annotated[Path, typer.Argument(readable=False, help="A fight's record, as JSON.")],
     as_json: AsJson = False,

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, PlainValidator, ValidationInfo
+from pydantic import BeforeValidator, PlainValidator, ValidationInfo, WithJsonSchema
 
 from tussle.errors import TussleError
 from tussle.rulebook import code
@@ -27,9 +27,12 @@ def short_for(key: str) -> BeforeValidator:
 
 one_or_more = BeforeValidator(lambda written: written if isinstance(written, list) else [written])
 
-Formula = Annotated[code.Formula, _code(code.Formula)]
-Procedure = Annotated[code.Procedure, _code(code.Procedure)]
-Template = Annotated[code.Template, _code(code.Template)]
+_TEXT = {"type": "string"}
+_FORMULA = {"type": ["string", "number", "boolean", "array"], "items": _TEXT}
+
+Formula = Annotated[code.Formula, _code(code.Formula), WithJsonSchema(_FORMULA)]
+Procedure = Annotated[code.Procedure, _code(code.Procedure), WithJsonSchema(_TEXT)]
+Template = Annotated[code.Template, _code(code.Template), WithJsonSchema(_TEXT)]
 Words = Annotated[list[str], one_or_more]
 
 

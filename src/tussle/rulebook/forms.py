@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError
+from pydantic import BaseModel, ConfigDict, PlainValidator, ValidationError, WithJsonSchema
 from pydantic_core import ErrorDetails
 
 from tussle.errors import InputError, KeyPath, Problem, TussleError
@@ -43,7 +43,7 @@ def _exact(written: object) -> Number:
         raise RefusedError(error) from None
 
 
-Exact = Annotated[Number, PlainValidator(_exact)]
+Exact = Annotated[Number, PlainValidator(_exact), WithJsonSchema({"type": "number"})]
 _Form = TypeVar("_Form", bound=Form)
 
 

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+
+from tests.cli.helpers import printed, refusal, tussle
+
+
+def test_a_new_rulebook_is_clean_and_its_example_passes(tmp_path):
+    rulebook, example = printed("new", tmp_path / "our" / "game")["files"]
+    assert sorted((tmp_path / "our" / "game").iterdir()) == [Path(example), Path(rulebook)]
+    assert (Path(rulebook).name, Path(example).name) == ("rulebook.toml", "example.toml")
+    assert printed("check", rulebook)["problems"] == []
+    assert printed("play", example)["winners"] == ["Ash"]
+
+
+def test_it_leaves_other_files_alone_and_says_what_to_try(write):
+    notes = write("ours", "notes.txt")
+    assert 'tussle play "example.toml"' in tussle("new", ".").stdout
+    assert notes.read_text() == "ours"
+
+
+@pytest.mark.parametrize("name", ["rulebook.toml", "example.toml"])
+def test_nothing_is_written_if_either_file_exists(write, name):
+    ours = write("ours", f"game/{name}")
+    assert f"{ours}: This exists already" in refusal("new", "game")
+    assert (list(ours.parent.iterdir()), ours.read_text()) == ([ours], "ours")
+
+
+@pytest.mark.parametrize("folder", ["game", "game/inner", "x" * 300])
+def test_a_folder_that_cannot_be_made_is_refused(write, folder):
+    ours = write("ours", "game")
+    assert "Choose another folder" in refusal("new", folder)
+    assert ours.read_text() == "ours"
