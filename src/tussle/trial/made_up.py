@@ -7,6 +7,7 @@ from typing import Literal
 
 from immutabledict import immutabledict
 
+from tussle import limits
 from tussle.errors import Faults, Problem, TussleError
 from tussle.formula import tree
 from tussle.formula.evaluate import evaluate
@@ -24,7 +25,9 @@ Style = Literal["usual", "varied", "least", "most"]
 _STAT, _POOL = (2, 6), (20, 40)
 _NARROW = 20
 _LIST_SIZES = {"usual": (3, 5), "varied": (0, 6), "least": (0, 0), "most": (8, 8)}
-_TRIES = 400
+_TRIES = 300
+_FOR_FAILING = 2
+"""What one failed comparison adds to a sheet's distance, besides how far off it is."""
 
 
 def _number(field: Field, rng: Random, style: Style, usual: tuple[int, int]) -> Number:
@@ -65,6 +68,8 @@ def made_up_value(rulebook: Rulebook, field: Field, rng: Random, style: Style, *
         return [str(choice) for choice in rng.sample(choices, min(size, len(choices)))]
     if field.of in (["whole"], ["number"]):
         return [as_written(_number(field, rng, style, _STAT)) for _ in range(size)]
+    if field.of == ["flag"]:
+        return [rng.random() < 0.5 for _ in range(size)]
     return ["plain"][:size]
 
 
@@ -95,6 +100,11 @@ class SheetMaker:
     def _value(self, name: str, style: Style) -> object:
         field, pool = self.rulebook.sheet[name], name in self._pools
         self.tray.spend(5 + len(self.rulebook.choices(field) or ()) // 2 + len(self.rulebook.moves) // 4)
+        if style == "varied" and self.rng.random() < 0.2:
+            style = self.rng.choice(("least", "most"))
+        # A fighter that falls at the first blow would try few of the rules.
+        if style == "least" and pool and self.rng.random() < 0.7:
+            style = "usual"
         if style == "least" and field.may_be_left_out:
             return None
         if field.otherwise or field.default is not None or field.optional:
@@ -103,12 +113,12 @@ class SheetMaker:
                 return None
         return made_up_value(self.rulebook, field, self.rng, style, pool=pool)
 
-    def _changed(self, written: dict[str, object], style: Style) -> dict[str, object]:
+    def _changed(self, written: dict[str, object], style: Style, gap: int) -> dict[str, object]:
         name = self.rng.choice(list(self.rulebook.sheet))
         field, old, how = self.rulebook.sheet[name], written.get(name), self.rng.random()
         new: object
         if isinstance(old, int) and field.type != "flag" and how < 0.8:
-            stride: int = self.rng.choice((1, 1, 2, 5, 1 + abs(old) // 2))
+            stride: int = self.rng.choice((1, 1, 2, gap, gap, 1 + abs(old) // 2))
             new = old + stride if how < 0.4 else old - stride
         elif isinstance(old, list) and old and how < 0.6:
             new = self.rng.sample(old, len(old) - 1)
@@ -152,7 +162,7 @@ class SheetMaker:
         for _ in range(_TRIES if self.rulebook.sheet else 0):
             if not distance:
                 break
-            tried = self._changed(best, style)
+            tried = self._changed(best, style, max(1, int(min(distance, limits.NUMBER)) - _FOR_FAILING))
             if (nearer := self._distance(tried)) <= distance:
                 best, distance = tried, nearer
         return None if distance else best
