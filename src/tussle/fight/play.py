@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from tussle import limits
 from tussle.dice.given import GivenDice
 from tussle.dice.keyed import random_dice
 from tussle.errors import InputError, under
@@ -100,16 +101,16 @@ def bring_in(scope: FightScope, sheets: Sequence[Sheet]) -> None:
     fire(scope, "start")
 
 
-def open_fight(setup: Setup, sheets: Sequence[Sheet], dice: Dice) -> Played:
+def open_fight(setup: Setup, sheets: Sequence[Sheet], dice: Dice, steps: int = limits.STEPS) -> Played:
     source = dice_source(dice)
-    scope = FightScope(Scene(Fight(setup, rounds_left=setup.rounds, turns_left=setup.turns), source))
+    scope = FightScope(Scene(Fight(setup, rounds_left=setup.rounds, turns_left=setup.turns), source, steps))
     bring_in(scope, sheets)
     return _conclude(scope, source, None)
 
 
-def play_action(fight: Fight, action: AnyAction, dice: Dice) -> Played:
+def play_action(fight: Fight, action: AnyAction, dice: Dice, steps: int = limits.STEPS) -> Played:
     source = dice_source(dice)
-    scope = FightScope(Scene(fight, source))
+    scope = FightScope(Scene(fight, source, steps))
     match action:
         case Action():
             action = play_move(scope, action)

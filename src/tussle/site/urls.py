@@ -15,6 +15,7 @@ from tussle.site.pages import (
     rolls,
     rosters,
     rulebooks,
+    rules,
     rulings,
     sandbox,
     sheets,
@@ -29,6 +30,7 @@ handler400, handler404, handler500 = trouble.bad_request, trouble.not_found, tro
 _community = [
     path("", communities.front, name="community"),
     path("fights/", communities.fights, name="fights"),
+    path("rules/", rules.community_rules, name="rules"),
     path("settings/", communities.settings, name="settings"),
     path("rulebook/", rulebooks.editor, name="rulebook"),
     path("rulebook/check/", rulebooks.live_check, name="rulebook-check"),
@@ -82,6 +84,7 @@ _fight = [
     path("posts/<int:first>-<int:last>/", fights.post, name="fight-post"),
     path("record.json", fights.record, name="fight-record"),
     path("check/", fights.check, name="fight-check"),
+    path("rules/", rules.fight_rules, name="fight-rules"),
     path("seed/", challenges.seed, name="fight-seed"),
     path("accept/", challenges.accept, name="fight-accept"),
     path("start/", challenges.start_now, name="fight-start"),

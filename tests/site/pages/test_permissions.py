@@ -108,6 +108,7 @@ MATRIX = [
     # A community
     Row("community", "GET", EVERYONE, COMMUNITY, community()),
     Row("fights", "GET", EVERYONE, COMMUNITY, community()),
+    Row("rules", "GET", EVERYONE, COMMUNITY, community()),
     Row("settings", "GET", ADMINS, COMMUNITY, community()),
     Row("settings", "POST", ADMINS, COMMUNITY, community(), settings, 302),
     Row("markup", "GET", ADMINS, COMMUNITY, community()),
@@ -145,6 +146,8 @@ MATRIX = [
     Row("fight-live", "GET", EVERYONE, FIGHT, fight()),
     Row("fight-post", "GET", EVERYONE, FIGHT, fight("running", 1, 1)),
     Row("fight-record", "GET", EVERYONE, FIGHT, fight()),
+    Row("fight-rules", "GET", EVERYONE, FIGHT, fight()),
+    Row("fight-rules", "GET", EVERYONE, FIGHT, fight("proposed")),
     Row("fight-check", "GET", EVERYONE, FIGHT, fight()),
     Row("fight-check", "POST", EVERYONE, FIGHT, fight(), sent(paste="⚔ Tussle")),
     Row("fight-seed", "POST", FIGHTERS, FIGHT, fight("proposed"), sent(seed="a" * 16), 204),

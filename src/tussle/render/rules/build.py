@@ -1,0 +1,73 @@
+"""Puts a rules page together from its sections."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
+
+from immutabledict import immutabledict
+
+from tussle import limits
+from tussle.errors import LimitError
+from tussle.formula.values import Value
+from tussle.render.rules.between import between_section
+from tussle.render.rules.effects import effects_section
+from tussle.render.rules.example import example_section
+from tussle.render.rules.fighters import options_section, sheet_section
+from tussle.render.rules.fighting import fight_section
+from tussle.render.rules.formulas import voice_for
+from tussle.render.rules.moves import moves_section
+from tussle.render.rules.page import Page, Topic
+from tussle.render.rules.terms import terms_section
+from tussle.rulebook.fields import as_written, read_options
+from tussle.rulebook.model import Rulebook
+
+_MARKS = {
+    "ruling": "A ruling settles something that those rules leave open.",
+    "example": "An example is made up, where those rules give no numbers.",
+}
+_CUT_SHORT = Topic("And more", "These rules are too long for one page. The rulebook itself has the rest.", level=1)
+
+
+def _within_limit(topics: Iterable[Topic]) -> Iterator[Topic]:
+    """Topics are worded one by one, so those past the limit cost nothing."""
+    left = limits.RULES_PAGE_CHARACTERS
+    with suppress(LimitError):
+        for topic in topics:
+            lines = chain((point.line for point in topic.all_points()), *topic.posts, [(topic.title, topic.about)])
+            left -= sum(len(piece) + 10 for line in lines for piece in line)
+            if left < 0:
+                break
+            yield topic
+        else:
+            return
+    yield _CUT_SHORT
+
+
+def _key(topics: tuple[Topic, ...]) -> str:
+    origins = {topic.origin for topic in topics} | {point.origin for topic in topics for point in topic.all_points()}
+    marks = [text for origin, text in _MARKS.items() if origin in origins]
+    return " ".join(["Whatever has no mark is printed in the game's own rules.", *marks]) if marks else ""
+
+
+@lru_cache(maxsize=32)
+def _page(rulebook: Rulebook, chosen: immutabledict[str, Value], one_fight: bool) -> Page:
+    settled = {name: value for name, value in chosen.items() if one_fight or not rulebook.options[name].per_fight}
+    voice = voice_for(rulebook, settled)
+    sections = chain(
+        sheet_section(voice),
+        fight_section(voice),
+        moves_section(voice),
+        effects_section(voice),
+        between_section(voice),
+        options_section(voice, chosen),
+        terms_section(voice),
+        example_section(rulebook, {name: as_written(value) for name, value in chosen.items() if value is not None}),
+    )
+    topics = (*_within_limit(sections), *[Topic("Credit", rulebook.credit, level=1)] * bool(rulebook.credit))
+    return Page(rulebook.name, rulebook.about, _key(topics), topics)
+
+
+def rules_page(rulebook: Rulebook, options: Mapping[str, object] | None = None, one_fight: bool = False) -> Page:
+    """With `one_fight`, the options that each fight chooses are settled too."""
+    return _page(rulebook, read_options(rulebook, options or {}), one_fight)
