@@ -6,6 +6,7 @@ from tussle.campaign.game import Game
 from tussle.campaign.state import State
 from tussle.errors import IllegalActionError
 from tussle.reading.names import find, fold
+from tussle.rulebook.scope import RuleScope
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,11 @@ def outcome_named(game: Game, typed: str) -> str:
     return find(typed, list(game.has(game.rulebook.outcomes, "maims or kills")), "outcome")
 
 
-def permit(game: Game, name: str, winner: State, victim: State) -> Permit:
+def permit(game: Game, name: str, winner: State, victim: State, scope: RuleScope | None = None) -> Permit:
+    """To try many outcomes between the same two, pass their `game.scope`, so that all share one step limit."""
     rules = game.rulebook.outcomes
     meant = rules[name].twice if rules[name].twice and fold(name) in map(fold, victim.maims) else name
-    outcome, scope = rules[meant], game.scope(winner, victim)
+    outcome, scope = rules[meant], scope or game.scope(winner, victim)
     if outcome.allowed and not scope.value(outcome.allowed):
         what = name if meant == name else f"{name} a second time, which comes to {meant},"
         raise IllegalActionError(f"{what} is not allowed between {winner.name} and {victim.name}.", outcome.about)

@@ -15,7 +15,7 @@ def _summary(rulebook: Rulebook, found: Findings) -> list[str]:
     holds = f"{counted(len(rulebook.moves), 'move')} and {counted(len(rulebook.effects), 'effect')}"
     verdict = counted(len(found.problems), "problem") if found.problems else "no problems"
     stalemates = counted(found.stalemates, "stalemate") if found.stalemates else "no stalemate"
-    played = f"Played {counted(found.fights, 'random fight')} ({counted(found.actions, 'action')}), with {stalemates}."
+    played = f"Played {counted(found.fights, 'random fight')}, with {stalemates}."
     return [
         f"{rulebook.name}: {verdict} found in its {holds}.",
         played if found.fights else "Played no fights, because no sheets could be made up that pass its checks.",

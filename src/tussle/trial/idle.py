@@ -42,8 +42,3 @@ def idle_parts(mentions: Mentions) -> Iterator[Problem]:
         if not mentions.may_be_used_by_a_step(name):
             mend = 'Add a step like "ask foe to answer with ..." to an attack, or change its timing.'
             yield Problem(f"Nobody can use {name}: it is an answer, and nothing asks for one.", mend, ("moves", name))
-    for code, ask in [] if answers else mentions.asks[:1]:
-        mend = 'Add a move with timing = "answer".'
-        yield Problem(
-            "This asks for an answer, and no move is one, so the fight would be stuck.", mend, code.path, ask.at
-        )

@@ -118,7 +118,8 @@ class SheetMaker:
         field, old, how = self.rulebook.sheet[name], written.get(name), self.rng.random()
         new: object
         if isinstance(old, int) and field.type != "flag" and how < 0.8:
-            stride: int = self.rng.choice((1, 1, 2, gap, gap, 1 + abs(old) // 2))
+            half = 1 + abs(old) // 2
+            stride = self.rng.choice((1, 1, 2, gap, gap, half))
             new = old + stride if how < 0.4 else old - stride
         elif isinstance(old, list) and old and how < 0.6:
             new = self.rng.sample(old, len(old) - 1)

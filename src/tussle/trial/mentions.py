@@ -34,7 +34,7 @@ class Mentions:
         self.placed = [(code, node) for code in all_code(rulebook) for node in nodes_in(code)]
         nodes = [node for _, node in self.placed]
         self.named = {node.name for node in nodes if isinstance(node, steps.NameValue)}
-        self.asks = [(code, node) for code, node in self.placed if isinstance(node, steps.Ask)]
+        self.asks = any(isinstance(node, steps.Ask) for node in nodes)
         self.filled = {node.pool for node in nodes if isinstance(node, steps.ChangePool) and node.how == "gains"}
         self.filled |= {node.name for node in nodes if isinstance(node, steps.SetValue)}
         self.attributes = {node.name for node in nodes if isinstance(node, tree.Attribute)}

@@ -14,6 +14,7 @@ from tussle.rulebook.model import PASS, Move
 from tussle.trial.made_up import made_up_value
 
 _PASSING, _CLAIMING = 0.03, 0.3
+_STEPS_A_FAILURE = 40
 
 
 class Picker:
@@ -65,6 +66,7 @@ class Picker:
                     allowed = self._allowed(move, target, claims)
                 except (RuleError, LimitError) as error:
                     self.failures.append((error, action))
+                    self.scope.tray.steps_left -= _STEPS_A_FAILURE
                     return None
                 if allowed is not None:
                     return replace(action, claims={name: as_written(value) for name, value in allowed.items()})

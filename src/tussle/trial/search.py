@@ -95,7 +95,7 @@ class Search:
         """Values for which all conditions hold."""
         case = so_far or {}
         # Two effects may never be able to meet, so a case rests on one at most.
-        if sum(bool(term.unknown and term.unknown.is_effect and span[0]) for term, span in case.items()) > 1:
+        if len({term.topics for term, span in case.items() if term.unknown and term.unknown.is_effect and span[0]}) > 1:
             return None
         if (holds := self._holds(case)) == YES:
             return case

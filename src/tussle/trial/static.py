@@ -168,6 +168,15 @@ class Reading:
         if self.mentions.kept_on(name) and not self.rulebook.checks:
             self.steps.effect(name, Place({"me": self.me, "foe": self.me}), set())
 
+    def _sheets(self) -> None:
+        checks = self._checks_of(self.me)
+        paths = [check.rule.path for check in self.rulebook.checks for _ in check.fields or [""]]
+        for position, (holds, path) in enumerate(zip(checks, paths, strict=True)):
+            if Search(self.terms, bearing_on(self.terms, holds, checks[:position])).impossible():
+                self._add("No sheet can pass this check.", "Loosen it, or widen the bounds of what it reads.", path)
+                self._checks = dict.fromkeys((self.me, self.foe), checks[:position])
+                return
+
     def _fight(self) -> None:
         rules, formulas, own = self.rulebook.fight, self.formulas, Place({"me": self.me})
         for pool in self.rulebook.pools.values():
@@ -190,6 +199,7 @@ class Reading:
                 formulas.read(formula, place)
 
     def _jobs(self) -> Iterator[Callable[[], None]]:
+        yield self._sheets
         yield self._fight
         yield from (partial(self._move, move) for move in self.rulebook.moves.values())
         yield from (partial(self._effect, name) for name in self.rulebook.effects)

@@ -92,7 +92,7 @@ class Terms:
 
     def _topics(self, parts: Iterable[Term], *more: str) -> frozenset[str]:
         topics = frozenset(more).union(*(part.topics for part in parts))
-        self.tray.spend(1 + len(topics) // 8)
+        self.tray.spend(1 + len(topics) // 3)
         return topics
 
     def opaque(self, *parts: Term, topic: str = "", span: Span = ANYTHING, kind: Kind = "") -> Term:

@@ -70,7 +70,10 @@ class Trials:
         fields = self.rulebook.options
         chosen = {} if style == "usual" else rng.sample(list(fields), min(len(fields), 1 + len(fields) // 3))
         values = {name: made_up_value(self.rulebook, fields[name], rng, style) for name in chosen}
+        # Every option is read again for each fight, and long lists take their time.
+        listed = (field.default for field in fields.values() if isinstance(field.default, list | str))
         self.budget.spend(sum(5 + len(self.rulebook.choices(field) or ()) for field in fields.values()))
+        self.budget.spend(3 * sum(map(len, listed)))
         return {name: value for name, value in values.items() if value is not None}
 
     def _lineup(self, plan: _Plan, seed: int) -> Lineup | None:

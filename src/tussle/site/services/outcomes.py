@@ -11,6 +11,7 @@ from tussle.campaign.game import Game
 from tussle.campaign.state import State
 from tussle.errors import Faults, IllegalActionError, InputError, TussleError
 from tussle.rulebook.fields import read_options
+from tussle.rulebook.scope import RuleScope
 from tussle.site.models import Bout, Character, LedgerEntry, Request, Role, Seat
 from tussle.site.services import clocks, ledger, requests
 from tussle.site.services.access import Actor, ForbiddenError
@@ -31,11 +32,14 @@ class Risk:
 def checked_names(game: Game, typed: Sequence[str], sides: Sequence[Sequence[Character]]) -> list[str]:
     """Each must be something that the challenger could do to at least one opponent, as tiers stand now."""
     faults, names = Faults(), []
+    scopes: dict[int, RuleScope] = {}
     for name in dict.fromkeys(outcomes.outcome_named(game, one) for one in typed):
         refusals, opponents = Faults(), [one for side in sides[1:] for one in side]
         for opponent in opponents:
             with refusals.gather("outcomes"):
-                outcomes.permit(game, name, sides[0][0].state, opponent.state)
+                pair = sides[0][0].state, opponent.state
+                scopes[opponent.pk] = scopes.get(opponent.pk) or game.scope(*pair)
+                outcomes.permit(game, name, *pair, scopes[opponent.pk])
         faults.problems += refusals.problems[:1] if len(refusals.problems) == len(opponents) else []
         names.append(name)
     faults.raise_any()
@@ -46,12 +50,22 @@ def _game(bout: Bout) -> Game:
     return Game(bout.rulebook, read_options(bout.rulebook, bout.terms["options"]))
 
 
-def _permit(bout: Bout, named: str, winner: Seat, victim: Seat) -> outcomes.Permit:
+def _states(winner: Seat, victim: Seat) -> tuple[State, State]:
     """Tiers count as they were at the challenge, and earlier maims as they are now."""
     maims = victim.character.state.maims if victim.character else ()
-    return outcomes.permit(
-        _game(bout), named, State(winner.challenged_with), State(victim.challenged_with, maims=maims)
-    )
+    return State(winner.challenged_with), State(victim.challenged_with, maims=maims)
+
+
+def _permit(bout: Bout, named: str, winner: Seat, victim: Seat) -> outcomes.Permit:
+    return outcomes.permit(_game(bout), named, *_states(winner, victim))
+
+
+def _risks_between(bout: Bout, winner: Seat, victim: Seat) -> Iterator[Risk]:
+    game, pair = _game(bout), _states(winner, victim)
+    scope = game.scope(*pair)
+    for named in bout.outcomes:
+        with suppress(TussleError):
+            yield Risk(winner, victim, named, outcomes.permit(game, named, *pair, scope))
 
 
 def risks(bout: Bout) -> Iterator[Risk]:
@@ -59,9 +73,8 @@ def risks(bout: Bout) -> Iterator[Risk]:
     for winner in seats:
         side = winner.sheet.get("side")
         for victim in (one for one in seats if one != winner and not (side and one.sheet.get("side") == side)):
-            for named in bout.outcomes:
-                with suppress(TussleError):
-                    yield Risk(winner, victim, named, _permit(bout, named, winner, victim))
+            with suppress(TussleError):
+                yield from _risks_between(bout, winner, victim)
 
 
 def claimable(bout: Bout) -> list[Risk]:
@@ -134,3 +147,9 @@ def approve_outcome(actor: Actor, request: Request) -> LedgerEntry:
 def approve_death(actor: Actor, request: Request) -> LedgerEntry:
     character = ledger.locked(request.character)
     return ledger.write(actor, character, outcomes.die(character.state), "status", request.title, bout=request.bout)
+
+
+def is_fatal(request: Request) -> bool:
+    if request.kind == Request.Kind.OUTCOME and request.bout:
+        return request.bout.rulebook.outcomes[request.details["named"]].kills
+    return request.kind == Request.Kind.DEATH
