@@ -1,6 +1,7 @@
 """Sets Tussle up in .venv and runs it. It needs nothing but Python 3.11 or later.
 
 python3 run.py            start the site, with demo communities
+python3 run.py --port N   the same, on another port
 python3 run.py check      run every check
 python3 run.py ARGUMENTS  run `tussle ARGUMENTS`
 """
@@ -17,8 +18,8 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 # uv lives apart, because it replaces .venv when that was made by another Python.
 UV_ENVIRONMENT = ROOT / ".bootstrap_cache"
-WITHOUT_ARGUMENTS = ["serve", "--demo", "--data", str(ROOT / "demo-data")]
-CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest"]]
+DEMO = ["serve", "--demo", "--data", str(ROOT / "demo-data")]
+CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"], ["pytest", "-n", "2"]]
 
 
 def say(message):
@@ -88,7 +89,8 @@ def main(arguments):
     set_up(uv, with_checks=checking)
     if checking:
         return check(uv)
-    command = [program(ENVIRONMENT, "tussle"), *(arguments or WITHOUT_ARGUMENTS)]
+    for_the_demo = not arguments or arguments[0].startswith(("--port", "--host"))
+    command = [program(ENVIRONMENT, "tussle"), *(DEMO if for_the_demo else []), *arguments]
     if os.name != "nt":
         # Taking this process's place lets signals reach the command itself.
         os.execv(command[0], command)

@@ -123,7 +123,7 @@ def test_a_correction_has_a_block_and_the_old_one_stays_true():
     old = posts_of(bout)[0]
     new = records.Poster(bout, ADDRESS).turn([correct(glade, bout, 1, Action("Ash", "Pass"))])
     assert "Step 2 no longer counts." in new
-    assert records.check_paste(bout, f"{old}\n{new}") == [Finding("0, 1"), Finding("4")]
+    assert records.check_paste(bout, f"{old}\n{new}") == [Finding("0, 1", corrected_by=4), Finding("4")]
 
 
 def test_a_turn_that_played_itself_has_a_block_for_its_owner():

@@ -85,12 +85,18 @@ class History:
         if entry.correction is None:
             self._count(entry.step, entry.dice)
             return
+        if entry.correction.retyped:
+            self.forget_faces(entry.correction.replaces)
         for one in entry.correction.replay:
             if one.struck:
                 del self.counted[one.step]
             else:
                 self._count(one.step, one.dice)
         self.counted = dict(sorted(self.counted.items()))
+
+    def forget_faces(self, step: int) -> None:
+        """For entered dice that were mistyped. The step's next replay asks for all of its dice."""
+        self._faces[step] = {}
 
     def before(self, step: int) -> Fight:
         """The position in which that step was played."""

@@ -31,6 +31,8 @@ class Correction:
     replaces: int
     reason: str
     replay: tuple[Replayed, ...]
+    retyped: bool = False
+    """The step's entered dice were mistyped, and are entered anew."""
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,12 @@ def _write_correction(correction: Correction) -> Json:
         {"step": one.step, "dice": _write_dice(one.dice), "events": events_to_json(one.events), "struck": one.struck}
         for one in correction.replay
     ]
-    return {"replaces": correction.replaces, "reason": correction.reason, "replay": replay}
+    return {
+        "replaces": correction.replaces,
+        "reason": correction.reason,
+        "replay": replay,
+        "retyped": correction.retyped,
+    }
 
 
 def _read_correction(stored: Json) -> Correction:
@@ -83,7 +88,7 @@ def _read_correction(stored: Json) -> Correction:
         Replayed(one["step"], _read_dice(one["dice"]), events_from_json(one["events"]), one["struck"])
         for one in stored["replay"]
     )
-    return Correction(stored["replaces"], stored["reason"], tuple(replay))
+    return Correction(stored["replaces"], stored["reason"], tuple(replay), stored["retyped"])
 
 
 def seal(previous: str, entry: Entry) -> Json:

@@ -120,6 +120,9 @@ class _Replay:
         entered = EnteredFaces([die.face for die in entry.dice])
         action = entry.action if isinstance(entry.action, Action) else None
         fresh = FreshLog(lambda step: self._chained(entry, step) or entered)
+        if correction.retyped:
+            _require(self.chain is None and action, "Only a move's entered dice can be typed again.")
+            self._history.forget_faces(correction.replaces)
         replay = list(self._history.replay(correction.replaces, action, fresh))
         _same_dice(entry.dice, fresh.rolled)
         _require(len(replay) == len(correction.replay), "The correction replays other steps than it must.")

@@ -60,6 +60,8 @@ def replay_remarks(rulebook: Rulebook, replay: Iterable[Replayed]) -> Iterator[R
 
 def _correction_remarks(rulebook: Rulebook, correction: Correction) -> Iterator[Remark]:
     yield Remark((Bold(f"Staff correct step {correction.replaces}"), f": {correction.reason}"), "heading")
+    if correction.retyped:
+        yield Remark(("Its dice were entered again.",))
     yield from replay_remarks(rulebook, correction.replay)
 
 

@@ -36,6 +36,8 @@ class Finding:
     problem: str | None = None
     logged: str = ""
     pasted: str = ""
+    corrected_by: int | None = None
+    """The block is true to the log, but this later step has replaced it."""
 
 
 _NO_SEAL = Finding("", "This block has no line with its steps and seal. Paste the whole block.")

@@ -70,6 +70,10 @@ class Listing:
         problems = list(dict.fromkeys([*self.problems, *(p for row in self.rows for p in row.placed(label))]))
         if (more := len(problems) - limits.PROBLEMS) > 0:
             problems[limits.PROBLEMS :] = [Problem(f"There are {more:,} more.", "Mend these first.")]
+        if problems and (unread := [one for one in self.ignored if one.startswith("The column")]):
+            # A misspelt heading is often why the rows look wrong.
+            cause = f"Not read: {'; '.join(unread[: limits.PROBLEMS]).replace('The column', 'the column')}."
+            problems.append(Problem(cause, "If one of these matters, give it a heading that Tussle knows."))
         if problems:
             raise InputError(problems)
 

@@ -84,9 +84,9 @@ class Site:
         self.claim = bring(place, f"{HEADER},Owner\nNewt,9,1,1,1,Wren")["Wren"]
         rolls.roll(place.one, community, "d20", "Luck")
         self._make_a_fight_with_room()
-        self.draft = rulebooks.save_draft(place.admin, community, f"{community.rules.text}# Changed\n").draft
         self.cups = Cups(place)
         self.between = Between(place)
+        self.draft = rulebooks.save_draft(place.admin, community, f"{community.rules.text}# Changed\n").draft
 
     def _fight(self):
         bout = self.place.fight(turn_hours=24)

@@ -26,6 +26,7 @@ class BlockAnswer(BaseModel):
     problem: str | None
     logged: str = Field(description="The first line that differs, as the log has it.")
     pasted: str
+    corrected_by: int | None = Field(description="A later step that has replaced what a true block tells.")
 
 
 class PasteAnswer(BaseModel):
@@ -64,6 +65,7 @@ def check_paste(call: Call, number: Id, body: Body[PasteBody]) -> PasteAnswer:
             problem=found.problem,
             logged=found.logged,
             pasted=found.pasted,
+            corrected_by=found.corrected_by,
         )
         for found in records.check_paste(bout, body.read().text)
     ]

@@ -28,6 +28,7 @@ class CorrectionBody(StepBody):
     replaces: int = Field(description="The step to correct.")
     action: MoveBody | None = Field(description="What takes its place. Null strikes it out.")
     reason: str
+    retype: bool = Field(False, description="Its entered dice were mistyped, and `dice` gives them again.")
 
     def replacement(self) -> Action | None:
         return self.action.as_action() if self.action else None
@@ -110,7 +111,9 @@ def correct_action(call: Call, number: Id, body: Body[CorrectionBody]) -> FightA
     bout, sent = staff_bout(call, number), body.read()
     faces = sent.faces(bout.dice_entered)
     with _keyed_as_sent():
-        rulings.correct(call.actor, bout, sent.step, sent.replaces, sent.replacement(), sent.reason, faces)
+        rulings.correct(
+            call.actor, bout, sent.step, sent.replaces, sent.replacement(), sent.reason, faces, retype=sent.retype
+        )
     return fight_now(bout)
 
 
@@ -118,7 +121,9 @@ def correct_action(call: Call, number: Id, body: Body[CorrectionBody]) -> FightA
 def preview_correction(call: Call, number: Id, body: Body[CorrectionBody]) -> PreviewAnswer:
     bout, sent = staff_bout(call, number), body.read()
     with _keyed_as_sent():
-        return _preview_answer(bout, rulings.preview_correction(call.actor, bout, sent.replaces, sent.replacement()))
+        action, faces = sent.replacement(), sent.faces(bout.dice_entered) if sent.retype else ()
+        preview = rulings.preview_correction(call.actor, bout, sent.replaces, action, faces, retype=sent.retype)
+        return _preview_answer(bout, preview)
 
 
 @route("POST", "/fights/{int:id}/adjust")

@@ -24,8 +24,8 @@ class FoundingForm(PageForm):
     name = line("The community's name", required=True)
 
     def __init__(self, data: Any, files: Any) -> None:
-        games = [(name, load_rulebook(name).name) for name in bundled_names()]
-        super().__init__(data, files, initial={"game": games[0][0], "time_zone": "UTC"})
+        games = [(name, f"{one.name}. {one.about}") for name in bundled_names() if (one := load_rulebook(name))]
+        super().__init__(data, files, initial={"time_zone": "UTC"})
         self.fields["game"] = one_of("Its rules", [*games, (_OWN_RULES, "Our own rulebook file")], radios=True)
         self.fields["rulebook"] = forms.FileField(label="Rulebook file", required=False, help_text="Only for your own.")
         self.fields["time_zone"] = _time_zone()
@@ -37,7 +37,7 @@ class FoundingForm(PageForm):
             if file:
                 return decode(file.read(limits.RULEBOOK_BYTES + 4))
             if game in ("", _OWN_RULES):
-                raise InputError("Choose your rulebook file.")
+                raise InputError("Choose a game above, or your own rulebook file.")
         return bundled_text(game)
 
     def settings(self) -> Settings:

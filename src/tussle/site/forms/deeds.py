@@ -72,7 +72,8 @@ class Spend(Deed):
         return self.rulebook.rewards and self.rulebook.rewards.spend_on and self.state.points > 0
 
     def build(self) -> None:
-        self.about = f"{self.character.name} has {counted(self.state.points, 'point')} banked."
+        banked = counted(self.state.points, "point")
+        self.about = f"{self.character.name} has {banked} banked. Enter how many to add to each stat."
         for name, label in self.stats(self.game.has(self.rulebook.rewards, "points to spend").spend_on):
             widget, now = forms.NumberInput({"inputmode": "numeric"}), f"Now {self.state.sheet.get(name, 0)}"
             self.fields[name] = forms.IntegerField(

@@ -127,6 +127,8 @@ class Seat(models.Model):
     self_played_steps = models.JSONField(default=list)
     """The steps since then in which one of its turns played itself."""
     closing_prose = models.TextField(default="")
+    earlier_closings = models.JSONField(default=list)
+    """Closing prose for endings that corrections undid."""
 
     class Meta:
         ordering = ("pk",)

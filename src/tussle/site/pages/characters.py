@@ -10,7 +10,7 @@ from tussle.reading.names import fold
 from tussle.render.sheets import sheet_block
 from tussle.site.forms.deeds import PLAYER_DEEDS, Deed
 from tussle.site.forms.staff_deeds import STAFF_DEEDS
-from tussle.site.models import Character, Request, Role
+from tussle.site.models import Character, LedgerEntry, Request, Role
 from tussle.site.pages import history
 from tussle.site.pages.communities import page_of
 from tussle.site.pages.kit import done, number_in, page, posted, show
@@ -79,6 +79,12 @@ def character(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     )
 
 
+def _said(made: object, one: Character) -> str:
+    if not isinstance(made, LedgerEntry):
+        return "It is saved."
+    return f"{made.character.name}: {', '.join(history.told_changes(one.community, made.changes)) or made.reason}."
+
+
 @page("GET", "POST")
 def deed(request: HttpRequest, actor: Actor, number: int, slug: str) -> HttpResponse:
     one = character_for(actor, number)
@@ -91,7 +97,9 @@ def deed(request: HttpRequest, actor: Actor, number: int, slug: str) -> HttpResp
         with form.attempt() as typed:
             made = form.perform(typed)
             return (
-                done(request, "It is sent.", made) if isinstance(made, Request) else done(request, "It is done.", one)
+                done(request, "It is sent.", made)
+                if isinstance(made, Request)
+                else done(request, _said(made, one), one)
             )
     return show(request, actor, "deed", one.community, form.status, character=one, form=form)
 

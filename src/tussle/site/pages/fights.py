@@ -72,6 +72,7 @@ def _live(request: HttpRequest, actor: Actor, bout: Bout) -> dict[str, Any]:
         "standing": scenes.standing(bout.rulebook, status(bout.fight()), seats),
         "playable": [seat for seat in seats if actor.holds(seat) or (seat.waiting and actor.may_play(seat))],
         "unposted": [seat for seat in seats if seat.must_post],
+        "undone_closings": [(seat.name, text) for seat in seats for text in seat.earlier_closings],
         "closings": [seat for seat in seats if seat.closing_prose],
         "matters": bout.matters.select_related("seat"),
         "log": scenes.log(bout.rulebook, steps)[::-1],

@@ -4,11 +4,21 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from tussle.reading.block import BLOCK_CLOSES, BLOCK_OPENS
 from tussle.reading.phrasing import counted
+from tussle.render.markup import Bold
+from tussle.render.sealed import with_address
 from tussle.site.models import Request, Role
-from tussle.site.pages.kit import done, number_in, page, show
+from tussle.site.pages.kit import address, done, number_in, page, show
 from tussle.site.services import ledger, outcomes, queue, requests, steals
 from tussle.site.services.access import Actor, character_for, community_for, seat_for
+
+
+def _steal_block(request: HttpRequest, steal: Request) -> str:
+    result = steal.entry.reason if steal.entry and steal.entry.stands else "Stays"
+    closing = (f"{BLOCK_CLOSES} ", Bold(f"{steal.character.name}: {result}"))
+    lines = [(Bold(f"{BLOCK_OPENS} · {steal.title}"),), *((note,) for note in steal.notes), closing]
+    return steal.community.markup.lines(with_address(lines, address(request, steal.get_absolute_url())))
 
 
 @page("GET")
@@ -24,6 +34,8 @@ def request_page(request: HttpRequest, actor: Actor, number: int) -> HttpRespons
         one.community,
         one=one,
         awaited=awaited,
+        fatal=outcomes.is_fatal(one),
+        block_to_paste=_steal_block(request, one) if one.kind == Request.Kind.STEAL and not one.pending else "",
         may_consent=awaited and ledger.owns(actor, one.character),
         open_to_defenders=steals.open_to_defenders(one),
         defenders=steals.defenders(actor, one) if steals.open_to_defenders(one) else (),

@@ -82,6 +82,7 @@ def _preview_page(request: HttpRequest, actor: Actor, bout: Bout, preview: rulin
         before=scenes.standing(bout.rulebook, status(bout.fight())),
         after=scenes.standing(bout.rulebook, preview.status) if preview.status else None,
         fields=carried(request),
+        paid=bout.entries.filter(reverses=None, reversal=None).select_related("character"),
     )
 
 
@@ -100,10 +101,12 @@ def correct(request: HttpRequest, actor: Actor, number: int, step: int) -> HttpR
         if request.method == "POST":
             strike = "strike" in request.POST
             action = posted_action(before, old.by, request.POST) if isinstance(old, Action) and not strike else None
+            faces, retype = faces_in(request), "retype" in request.POST and not strike
             if "confirm" not in request.POST:
-                return _preview_page(request, actor, bout, rulings.preview_correction(actor, bout, step, action))
+                preview = rulings.preview_correction(actor, bout, step, action, faces, retype=retype)
+                return _preview_page(request, actor, bout, preview)
             seen, reason = number_in(request.POST, "step"), request.POST.get("reason", "")
-            return _ruled(request, bout, rulings.correct(actor, bout, seen, step, action, reason, faces_in(request)))
+            return _ruled(request, bout, rulings.correct(actor, bout, seen, step, action, reason, faces, retype=retype))
     offered = []
     if isinstance(old, Action):
         legal = (one for one in choices(before, old.by) if not one.refusal and history.may_replace(step, one.move))
@@ -117,6 +120,7 @@ def correct(request: HttpRequest, actor: Actor, number: int, step: int) -> HttpR
         bout=bout,
         logged=scenes.log(bout.rulebook, list(bout.steps.filter(number=step)))[0],
         cards=offered,
+        may_retype=bout.dice_entered and bool(history.counted[step].dice),
         may_strike=history.may_strike(step),
         reason=request.POST.get("reason", ""),
         problems=[problem.message for error in caught for problem in error.problems],

@@ -81,6 +81,10 @@ def _turn_page(request: HttpRequest, actor: Actor, seat: Seat, refusal: TussleEr
     bout, fight = seat.bout, seat.bout.fight()
     poster, seats = poster_for(request, bout), list(bout.seats.all())
     own_last = max([*seat.posted_steps, *seat.open_steps], default=-1)
+    just_made = not seat.waiting or (own_last == bout.step and not seat.open_steps)
+    corrected_by = records.last_correction(bout, seat.posted_steps)
+    # A draft lasts until its prose is in the record, also if a correction then gives the turn back.
+    written = bout.steps.filter(sealed__action__by=seat.name, sealed__has_key="prose").last()
     since = list(bout.steps.filter(number__gt=max(max(seat.posted_steps, default=-1), bout.step - _RECENT_STEPS)))
     return show(
         request,
@@ -93,12 +97,14 @@ def _turn_page(request: HttpRequest, actor: Actor, seat: Seat, refusal: TussleEr
         as_staff=not actor.holds(seat),
         problems=[problem.message for problem in refusal.problems] if refusal else [],
         text=request.POST.get("text", request.session.get(f"draft-{seat.pk}", "")),
-        draft_key=f"{seat.pk}:{max(seat.posted_steps, default=0)}",
+        draft_key=f"{seat.pk}:{written.number if written else 0}",
+        corrected_by=corrected_by,
+        answered=seat.matters.exclude(settled=None).last(),
         standing=scenes.standing(bout.rulebook, status(fight), seats),
         news=scenes.log(bout.rulebook, [step for step in since if step.number not in seat.open_steps]),
         so_far=scenes.told(turn_remarks(bout.rulebook, records.entries_at(bout, seat.open_steps))),
         post=poster.last_of(seat),
-        post_is_fresh=seat.must_post or not seat.waiting or (own_last == bout.step and not seat.open_steps),
+        post_is_fresh=seat.must_post or (just_made and not corrected_by),
         result=scenes.told(turn_remarks(bout.rulebook, records.entries_at(bout, seat.posted_steps))),
         self_played=poster.self_played_of(seat),
         may_close=acting.may_write_closing(bout, seat),

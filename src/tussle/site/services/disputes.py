@@ -88,6 +88,10 @@ def take_down_prose(actor: Actor, bout: Bout, number: int, reason: str) -> None:
 def take_down_closing(actor: Actor, seat: Seat, reason: str) -> None:
     actor.must_be(Role.STAFF, seat.bout.community)
     bout = clocks.locked(seat.bout)
-    if not bout.seats.filter(pk=seat.pk).exclude(closing_prose="").update(closing_prose=""):
+    if (
+        not bout.seats.filter(pk=seat.pk)
+        .exclude(closing_prose="", earlier_closings=[])
+        .update(closing_prose="", earlier_closings=[])
+    ):
         raise InputError(f"{seat.name} has no closing prose.")
     log_ruling(actor, bout, bout.step, f"The closing prose of {seat.name} was taken down.", reason)

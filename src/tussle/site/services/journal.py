@@ -162,8 +162,11 @@ class Journal:
         for step in self._steps:
             step.answered_with = bout.step
         Step.objects.bulk_create(self._steps)
+        still_fighting = [fighter.name for fighter in self.fight.fighters if fighter.standing]
         for seat in self.seats:
             seat.must_post = seat.must_post and not self.fight.over
+            if seat.closing_prose and not self.fight.over and seat.name in still_fighting:
+                seat.earlier_closings, seat.closing_prose = [*seat.earlier_closings, seat.closing_prose], ""
         clocks.wind(bout, self.seats)
         for seat in self.seats:
             seat.save()

@@ -1,7 +1,9 @@
 """Reads a fight's record out: whole, as posts to paste, or to check a pasted post against."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from django.db.models import Max
 
 from tussle.errors import IllegalActionError
 from tussle.fight.record import Entry
@@ -10,7 +12,6 @@ from tussle.render.posts import matchup, post, prose_of
 from tussle.render.sealed import Sealer, with_address
 from tussle.render.witness import Finding, check_pasted
 from tussle.site.models import Bout, Seat
-from tussle.site.services.acting import is_done
 from tussle.site.services.texts import storable
 
 
@@ -36,7 +37,17 @@ def _sealer(bout: Bout) -> Sealer:
 
 
 def check_paste(bout: Bout, text: str) -> list[Finding]:
-    return check_pasted(storable(text), _sealer(bout), lambda numbers: entries_at(bout, numbers))
+    findings = check_pasted(storable(text), _sealer(bout), lambda numbers: entries_at(bout, numbers))
+    return [
+        one if one.problem else replace(one, corrected_by=last_correction(bout, [int(n) for n in one.steps.split(",")]))
+        for one in findings
+    ]
+
+
+def last_correction(bout: Bout, steps: Sequence[int]) -> int | None:
+    """The latest correction that played any of these steps again."""
+    latest: int | None = bout.steps.filter(number__in=steps).aggregate(step=Max("corrected_by"))["step"]
+    return latest
 
 
 @dataclass(frozen=True)
@@ -54,9 +65,7 @@ class Poster:
 
     def last_of(self, seat: Seat) -> str | None:
         turn = entries_at(self.bout, seat.posted_steps)
-        # A correction can bring a fighter back after its last words.
-        closing = seat.closing_prose if seat.closing_prose and is_done(self.bout, seat) else ""
-        return self.turn(turn, closing) if turn else None
+        return self.turn(turn, seat.closing_prose) if turn else None
 
     def self_played(self, entries: Sequence[Entry]) -> list[tuple[str, str]]:
         """The block of each turn in these entries that played itself, after its owner."""

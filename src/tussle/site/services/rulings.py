@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
+from tussle.dice.entered import EnteredFaces
 from tussle.dice.given import GivenDice
 from tussle.errors import DieNeededError, IllegalActionError, InputError
 from tussle.fight.actions import Action, Adjust, End, Join
@@ -60,20 +61,45 @@ def _preview(steps: Iterator[tuple[Replayed, Played]]) -> Preview:
     return Preview(tuple(replayed for replayed, _ in known), None)
 
 
-def preview_correction(actor: Actor, bout: Bout, step: int, action: Action | None) -> Preview:
+def _history_to_retype(bout: Bout, step: int, action: Action | None) -> History:
+    if not (bout.dice_entered and action):
+        raise IllegalActionError("Only a move's dice that were entered by hand can be typed again.")
+    history = history_of(bout)
+    history.forget_faces(step)
+    return history
+
+
+def preview_correction(
+    actor: Actor, bout: Bout, step: int, action: Action | None, faces: Sequence[int] = (), *, retype: bool = False
+) -> Preview:
     actor.must_be(Role.STAFF, bout.community)
-    return _preview(history_of(bout).replay(step, action, FreshLog(lambda _: GivenDice(()))))
+    if not retype:
+        return _preview(history_of(bout).replay(step, action, FreshLog(lambda _: GivenDice(()))))
+    # Typed faces hide nothing, so they are all asked for first.
+    entered = EnteredFaces(faces)
+    return _preview(
+        iter(list(_history_to_retype(bout, step, action).replay(step, action, FreshLog(lambda _: entered))))
+    )
 
 
 @transaction.atomic
 def correct(
-    actor: Actor, bout: Bout, seen: int, step: int, action: Action | None, reason: str, faces: Sequence[int] = ()
+    actor: Actor,
+    bout: Bout,
+    seen: int,
+    step: int,
+    action: Action | None,
+    reason: str,
+    faces: Sequence[int] = (),
+    *,
+    retype: bool = False,
 ) -> Entry:
     """Replaces the action at `step`, or with None strikes it out, and plays on from there."""
     journal, marks = _staff_journal(actor, bout, seen, faces)
     reason, fresh = reason_text(reason), FreshLog(journal.dice)
-    replay = list(history_of(journal.bout).replay(step, action, fresh))
-    fight, correction = replay[-1][1].fight, Correction(step, reason, tuple(one for one, _ in replay))
+    history = _history_to_retype(journal.bout, step, action) if retype else history_of(journal.bout)
+    replay = list(history.replay(step, action, fresh))
+    fight, correction = replay[-1][1].fight, Correction(step, reason, tuple(one for one, _ in replay), retype)
     entry = Entry(replay[0][1].action, journal.source, tuple(fresh.rolled), (status(fight),), correction)
     answer = f"Corrected at step {journal.bout.step + 1}: {reason}"
     disputes.settle_those_about(journal.bout, step, marks, answer)

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from tussle.reading.phrasing import counted
 from tussle.site.models import Bout, Character, Community, Matter, Pairing, Request, Role, Seat
-from tussle.site.services import characters, groups, ledger, steals, tournaments
+from tussle.site.services import characters, groups, ledger, outcomes, steals, tournaments
 from tussle.site.services.access import Actor
 
 _PATIENCE = timedelta(days=7)
-"""How long a claim waits for its victim's consent before staff see it."""
+"""How long a claim waits for its victim's consent before staff see it, and a winner is reminded to make one."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Errand:
     late: bool = False
     key: str = ""
     """What `queue.decide_many` takes, if it can be decided in bulk."""
+    grave: bool = False
+    """It deserves a look of its own, so "Tick all" passes it by."""
 
 
 def _seats() -> QuerySet[Seat]:
@@ -80,8 +82,18 @@ def _between_fights(actor: Actor) -> Iterator[Errand]:
             yield Errand(request.kind, request.title, asked, request.get_absolute_url(), request.community, request.due)
 
 
+def _claims_open(actor: Actor) -> Iterator[Errand]:
+    """A winner need not claim, so this fades after a while."""
+    lately = Bout.objects.filter(
+        seats__account=actor.account, community__in=actor.roles, ended__gt=timezone.now() - _PATIENCE
+    )
+    for bout in lately.exclude(outcomes=[]).distinct() if actor.account else ():
+        if any(actor.holds(risk.winner) for risk in outcomes.claimable(bout)):
+            yield Errand("outcome", "You won, and may claim", bout.title, bout.get_absolute_url(), bout.community)
+
+
 def for_member(actor: Actor) -> list[Errand]:
-    return [*_member_errands(actor), *_between_fights(actor)]
+    return [*_member_errands(actor), *_between_fights(actor), *_claims_open(actor)]
 
 
 def _for_staff_to_decide(request: Request) -> str | None:
@@ -104,7 +116,8 @@ def _requests_for_staff(community: Community) -> Iterator[Errand]:
     for request in _open_requests().filter(community=community).defer("bout__head", "bout__position"):
         if (detail := _for_staff_to_decide(request)) is not None:
             url, key = request.get_absolute_url(), f"request:{request.pk}"
-            yield Errand(request.kind, request.title, detail, url, community, key=key)
+            grave = outcomes.is_fatal(request) or bool(request.details.get("flags"))
+            yield Errand(request.kind, request.title, detail, url, community, key=key, grave=grave)
 
 
 def _staff_errands(community: Community) -> Iterator[Errand]:

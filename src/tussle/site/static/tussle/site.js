@@ -61,7 +61,7 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.matches("[data-copy]")) copy(button);
   if (button?.matches("[data-back]")) history.back();
-  if (button?.matches("[data-tick-all]")) button.form.querySelectorAll("[type=checkbox]").forEach((box) => (box.checked = true));
+  if (button?.matches("[data-tick-all]")) button.form.querySelectorAll("[type=checkbox]:not([data-grave])").forEach((box) => (box.checked = true));
   if (button?.matches("[data-confirm]") && !confirm(button.dataset.confirm)) event.preventDefault();
 });
 
