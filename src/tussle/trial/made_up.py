@@ -83,7 +83,8 @@ def _gap(node: tree.Node, scope: RuleScope) -> Number:
     if isinstance(node, tree.Compare):
         left, right = evaluate(node.left, scope), evaluate(node.right, scope)
         if not any(side is None or isinstance(side, str | tuple) for side in (left, right)):
-            return 1 + abs(as_number(left) - as_number(right))
+            difference = as_number(left) - as_number(right)
+            return 1 + max(difference, -difference)
     return 1
 
 
