@@ -87,6 +87,13 @@ class FormulaBuilder(Transformer[Token, Any]):
         # Spreadsheet users write FLOOR and MAX.
         called = name.name.lower() if name.name.lower() in (*FUNCTIONS, *SPECIAL_FUNCTIONS) else name.name
         match called, arguments or ():
+            case "AND" | "OR", (_, _, *_) as operands:
+                return tree.Logic(name.at, "and" if called == "AND" else "or", operands)
+            case "NOT", (operand,):
+                return self.not_(operand)
+            case "COUNTIF" | "SUMIF", _:
+                mend = f"Write it like {called[:-2].lower()}(face for face in faces(5d10) where face >= 6)."
+                raise fault(name.at, f"There is no {called}.", mend)
             case "if", (condition, yes, no):
                 return self.choose(condition, yes, no)
             case "faces", (tree.Dice() as dice,):

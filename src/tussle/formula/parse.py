@@ -20,6 +20,8 @@ _INVISIBLE = dict.fromkeys((0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF), ord(" "))
 # One character for one, so that offsets still point into the text as it was written.
 _TYPOGRAPHY = _FULL_WIDTH | _INVISIBLE | str.maketrans("×·÷−–—\u2010\u2011“”„‘’", '**/-----"""\'\'')
 _TEXT_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#[^\n]*""")
+_ASSIGNS_TO_A_PART = re.compile(r"\w+\.\w+\s*=")
+_EXPLODES = re.compile(r"[dD][0-9]+!(?!=)")
 _DEEPEST_TREE = 3 * limits.NESTING
 _WORD = re.compile(r"(?<![\w.])\w+")
 _WORD_GOES_ON = re.compile(r"\w")
@@ -107,6 +109,10 @@ def _unexpected(error: UnexpectedToken, source: str, start: int, text: str, rule
         return fault(start + len(text.rstrip()), "This ends too soon.", _what_is_missing(text, rule))
     at = start + (error.token.start_pos or 0)
     written = quoted(source[at : at + len(error.token)])
+    if rule == "line" and error.token == "=" and _ASSIGNS_TO_A_PART.match(text):
+        return fault(
+            at, "Only a value of your own can be named with =.", 'Start the line with "set", or use gains or loses.'
+        )
     return fault(at, f"{written} does not fit here.", "Check the spelling, and the signs and brackets before it.")
 
 
@@ -119,6 +125,7 @@ def parse_part(source: str, start: int, text: str, rule: str) -> Any:
         raise _unexpected(error, source, start, text, rule) from None
     except UnexpectedCharacters as error:
         mend = "Close the quotes on the same line." if error.char in "\"'" else "Remove it."
+        mend = "Dice cannot explode without end. Roll again under an if instead." if _EXPLODES.search(text) else mend
         raise fault(start + (error.pos_in_stream or 0), f"{error.char!r} has no meaning here.", mend) from None
     _check_depth(parsed, start)
     try:
