@@ -56,6 +56,7 @@ class Narrator:
 
     def remarks(self, told: Iterable[Event]) -> Iterator[Remark]:
         ended: list[str] = []
+        turn_over = False
         for event, following in pairwise(chain(told, [None])):
             match event, following:
                 case events.EffectEnded(who, effect), events.EffectEnded(same) if same == who:
@@ -65,8 +66,12 @@ class Narrator:
                     ended = []
                 case events.HookRan(who, effect), events.PoolChanged(same) if same == who:
                     yield Remark((f"{effect}:",))
+                case events.TurnEnded(), _:
+                    turn_over = True
                 case _ if event and (remark := self._heading(event) or self._detail(event)):
-                    yield remark
+                    # What the next turn brings must not read as a part of the last move.
+                    yield remark._replace(role="detail") if turn_over and remark.role == "tail" else remark
+                    turn_over = False
 
     def _heading(self, event: Event) -> Remark | None:
         line: Line = ()

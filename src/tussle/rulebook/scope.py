@@ -143,6 +143,8 @@ class RuleScope(Scope):
         return _figure(value, name if isinstance(owner, Bundle) else "", stat=owner is not self._options)
 
     def explain_call(self, name: str, arguments: Sequence[Worked]) -> Worked:
+        if name in self.rulebook.tables:
+            return _figure(self.call(name, [argument.value for argument in arguments]), name)
         if name not in self.rulebook.functions:
             return super().explain_call(name, arguments)
         parameters, formula = self.rulebook.functions[name]

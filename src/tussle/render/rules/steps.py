@@ -1,6 +1,7 @@
 """Words for every kind of step, and for the moments at which steps run."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -11,7 +12,9 @@ from tussle.render.rules.lists import going
 from tussle.render.rules.page import Point, said, sentence, under
 from tussle.render.rules.phrase import Phrase, clipped, plain
 from tussle.render.rules.voice import Voice
+from tussle.rulebook.check_code import all_nodes
 from tussle.rulebook.code import Procedure, Template
+from tussle.rulebook.model import Rulebook
 
 MOMENT_WORDS = {
     "enter": "When you enter the fight",
@@ -41,8 +44,17 @@ def told(block: steps.Block, voice: Voice) -> list[Point]:
     return points
 
 
+@lru_cache(maxsize=8)
+def _pools_that_can_be_lost(rulebook: Rulebook) -> list[str]:
+    """Paying a cost is no loss, so a pool that is only ever spent is not among them."""
+    nodes = list(all_nodes(rulebook))
+    lost = {node.pool for node in nodes if isinstance(node, steps.ChangePool) and node.how == "loses"}
+    lost |= {node.name for node in nodes if isinstance(node, steps.SetValue)}
+    return [name for name, pool in rulebook.pools.items() if name in lost and pool.show != "hidden"]
+
+
 def hooks(on: Mapping[str, Procedure], voice: Voice, own: Mapping[str, str] | None = None) -> list[Point]:
-    shown = [voice.label(name) for name, pool in voice.rulebook.pools.items() if pool.show == "bar"]
+    shown = [voice.label(name) for name in _pools_that_can_be_lost(voice.rulebook)]
     pools = shown[0] if len(shown) == 1 else either(shown) if 1 < len(shown) < 4 else "anything"
     points = []
     for moment, procedure in on.items():
