@@ -75,7 +75,7 @@ def test_staff_preview_a_correction_and_then_make_it(phone):
     assert previewed.startswith(f"{health}/")
     assert verify(record).ok
     follow(page, "Back to the fight")
-    shows(page, "Replayed by the correction at step 3")
+    shows(page, "Overtaken by the correction at step 3")
 
 
 def test_a_quick_fight_is_played_through_private_links(phone, desktop):

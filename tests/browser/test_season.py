@@ -14,9 +14,12 @@ def post_of(words):
     return " ".join((STORY.split() * 70)[:words])
 
 
-def approve_all(staff, place, count):
+def approve_all(staff, place, count, *flagged):
     staff.goto(f"{place.community.get_absolute_url()}staff/")
     staff.get_by_role("button", name="Tick all").click()
+    for title in flagged:
+        expect(box := staff.get_by_role("checkbox", name=title)).not_to_be_checked()
+        box.check()
     press(staff, "Approve ticked")
     shows(staff, f"{count} approved.")
     shows(staff, "All clear.")
@@ -92,7 +95,8 @@ def test_a_season(phone, desktop):
     press(player, "Join a group")
     follow(player, "Fern")
     train(player)
-    approve_all(staff, place, "2 things")
+    # Its posts repeat one sentence, so the training is flagged and has to be ticked by itself.
+    approve_all(staff, place, "2 things", "Fern trains strength")
 
     lost = challenge(player, rival, fern, brute)
     play_out(lost, {"Fern": player, "Brute": rival})
