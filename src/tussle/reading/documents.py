@@ -7,7 +7,6 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -133,9 +132,7 @@ def _load(text: str, *, is_json: bool) -> dict[str, Any]:
 
 
 def _load_json(text: str) -> dict[str, Any]:
-    data = json.loads(
-        text, parse_float=excesses.read_decimal, parse_constant=Decimal, object_pairs_hook=excesses.read_pairs
-    )
+    data = excesses.load_json(text)
     if not isinstance(data, dict):
         cause = f"The file holds {'a list' if isinstance(data, list) else 'a single value'}, not a table of keys."
         raise InputError([Problem(cause, 'Write keys and values in braces: {"key": 1}.', line=1, column=1)])

@@ -1,5 +1,6 @@
 """What the TOML and JSON parsers accept, or choke on, but no real document holds."""
 
+import json
 import re
 from decimal import Decimal, InvalidOperation
 from itertools import islice
@@ -36,6 +37,10 @@ def read_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         for key, value in pairs:
             table[key] = REPEATED_KEY if key in table else value
     return table
+
+
+def load_json(text: str) -> object:
+    return json.loads(text, parse_float=read_decimal, parse_constant=Decimal, object_pairs_hook=read_pairs)
 
 
 def check_dotted_keys(text: str) -> None:

@@ -38,6 +38,11 @@ def error_cell(shown: str) -> Broken:
     return Broken(f"The cell shows the error {shown}.")
 
 
+def check_row_count(rows: int) -> None:
+    if rows > limits.TABLE_ROWS:
+        raise LimitError(f"There are too many rows: the limit is {limits.TABLE_ROWS:,}.", "Split the table.")
+
+
 def filled(rows: Iterable[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
     kept = []
     for number, cells in rows:
@@ -46,8 +51,7 @@ def filled(rows: Iterable[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]
         if any(cells[limits.TABLE_COLUMNS :]):
             cause = f"Row {number} has too many columns: the limit is {limits.TABLE_COLUMNS:,}."
             raise LimitError(cause, "Remove those that are not needed.")
-        if len(kept) > limits.TABLE_ROWS:
-            raise LimitError(f"There are too many rows: the limit is {limits.TABLE_ROWS:,}.", "Split the table.")
+        check_row_count(len(kept))
         del cells[limits.TABLE_COLUMNS :]
     return kept
 

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from tussle import limits
 from tussle.errors import LimitError, Problem
 from tussle.reading.files import decode, plain_lines
-from tussle.reading.grids import Broken, Grid, ways_to_cut
+from tussle.reading.grids import Broken, Grid, check_row_count, ways_to_cut
 from tussle.reading.headers import Header, Headings
 from tussle.reading.names import fold, quoted
 from tussle.reading.stat_lines import NAME, Stat
@@ -79,8 +79,7 @@ def _from_workbook(grids: list[Grid], headings: Headings) -> Table | str:
             one.read_into(table, headings, f" of {quoted(grid.title)}" if len(grids) > 1 else "")
         elif grid.rows or grid.hidden:
             table.ignored.append(f"The worksheet {quoted(grid.title)}: {'hidden' if grid.hidden else 'no roster'}")
-    if len(table.records) > limits.TABLE_ROWS:
-        raise LimitError(f"There are too many rows: the limit is {limits.TABLE_ROWS:,}.", "Split the table.")
+    check_row_count(len(table.records))
     return table
 
 

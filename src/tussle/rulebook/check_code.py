@@ -48,11 +48,15 @@ def all_code(rulebook: Rulebook) -> list[Code]:
     return list(dict.fromkeys(code for _, code in parts(rulebook, Code)))
 
 
+def nodes_in(code: Code) -> Iterator[Node]:
+    roots = (code.tree,) if isinstance(code, Formula) else code.steps if isinstance(code, Procedure) else ()
+    for root in code.blanks if isinstance(code, Template) else roots:
+        yield from root.walk()
+
+
 def all_nodes(rulebook: Rulebook) -> Iterator[Node]:
     for code in all_code(rulebook):
-        roots = (code.tree,) if isinstance(code, Formula) else code.steps if isinstance(code, Procedure) else ()
-        for root in code.blanks if isinstance(code, Template) else roots:
-            yield from root.walk()
+        yield from nodes_in(code)
 
 
 def _needs(checker: StepChecker, needs: list[Need], view: View) -> None:

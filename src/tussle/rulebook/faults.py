@@ -7,6 +7,7 @@ from tussle import limits
 from tussle.errors import Faults, InputError, KeyPath, Problem
 from tussle.reading.names import quoted, suggestion
 
+MORE_PROBLEMS = Problem(f"There are more problems than these {limits.PROBLEMS}.", "Mend these, then try again.")
 _NAMES_COMPARED = 5_000
 
 
@@ -41,5 +42,4 @@ class FewFaults(Faults):
 
     def _stop_if_full(self) -> None:
         if len(self.problems) > limits.PROBLEMS:
-            more = Problem(f"There are more problems than these {limits.PROBLEMS}.", "Mend these, then try again.")
-            raise InputError([*self.problems[: limits.PROBLEMS], more])
+            raise InputError([*self.problems[: limits.PROBLEMS], MORE_PROBLEMS])

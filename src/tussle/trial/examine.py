@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tussle import limits
 from tussle.errors import Problem
+from tussle.rulebook.faults import MORE_PROBLEMS
 from tussle.rulebook.model import Rulebook
 from tussle.trial.idle import idle_parts
 from tussle.trial.mentions import Mentions
@@ -45,7 +46,5 @@ def examine(rulebook: Rulebook, *, fights: int = limits.TRIAL_FIGHTS) -> Finding
         problems.append(locate(endless))
     listed = sorted(problems[: limits.PROBLEMS], key=lambda problem: (problem.line or 0, problem.column or 0))
     if len(problems) > limits.PROBLEMS:
-        listed.append(
-            locate(Problem(f"There are more problems than these {limits.PROBLEMS}.", "Mend these, then try again."))
-        )
+        listed.append(locate(MORE_PROBLEMS))
     return Findings(listed, trials.fights, trials.actions, trials.stalemates, read_in_full, scripts)

@@ -1,23 +1,15 @@
 """What a rulebook's code mentions: which effects it gives and reads, which pools it fills, and how fights end."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from tussle.errors import KeyPath
 from tussle.formula import steps, tree
-from tussle.rulebook.check_code import all_code
-from tussle.rulebook.code import Code, Formula, Procedure, Template
+from tussle.rulebook.check_code import all_code, nodes_in
 from tussle.rulebook.model import Rulebook
 from tussle.rulebook.parts import parts
 from tussle.rulebook.schema import Field
 
 _ENDINGS = (steps.Become, steps.Win, steps.EndWithoutWinner)
-
-
-def nodes_in(code: Code) -> Iterator[tree.Node]:
-    roots = (code.tree,) if isinstance(code, Formula) else code.steps if isinstance(code, Procedure) else ()
-    for root in code.blanks if isinstance(code, Template) else roots:
-        yield from root.walk()
 
 
 def _word(node: tree.Node) -> str | None:

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
@@ -29,9 +28,7 @@ def _text_of(request: HttpRequest) -> str:
 
 def _parse(text: str) -> object:
     try:
-        return json.loads(
-            text, parse_float=excesses.read_decimal, parse_constant=Decimal, object_pairs_hook=excesses.read_pairs
-        )
+        return excesses.load_json(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise UnreadableError(f"The body is not JSON: {error.msg.removesuffix(' at')} at {place}.") from None

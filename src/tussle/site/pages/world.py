@@ -1,5 +1,7 @@
 """What a community's characters share between fights: groups, the bazaar, steals and events."""
 
+from collections.abc import Iterable
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
@@ -7,13 +9,17 @@ from tussle.campaign.growth import whole_stats
 from tussle.render.narration import capital
 from tussle.site.forms.base import PageForm, line, one_of, some_of, whole
 from tussle.site.forms.deeds import as_choices, thread_field
-from tussle.site.models import Community, LedgerEntry, Request, Role
+from tussle.site.models import Character, Community, LedgerEntry, Request, Role
 from tussle.site.pages.communities import page_of
 from tussle.site.pages.kit import done, page, posted, show
 from tussle.site.services import characters, grants, groups
 from tussle.site.services.access import Actor, NotFoundError, community_for
 
 _RECENT_EVENTS = 30
+
+
+def _own_characters(actor: Actor, community: Community) -> Iterable[Character]:
+    return characters.approved(community).filter(owner=actor.account) if actor.role_in(community) else ()
 
 
 def _with_section(actor: Actor, slug: str, section: str) -> Community:
@@ -73,7 +79,7 @@ def bazaar(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     wares = [
         (name, price, rulebook.moves[name].about if name in rulebook.moves else "") for name, price in prices.items()
     ]
-    own = characters.approved(community).filter(owner=actor.account) if actor.role_in(community) else ()
+    own = _own_characters(actor, community)
     return show(
         request, actor, "bazaar", community, form.status, form=form, wares=wares, currency=rules.currency, own=own
     )
@@ -82,7 +88,7 @@ def bazaar(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
 @page("GET")
 def all_steals(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     community = _with_section(actor, slug, "steals")
-    own = characters.approved(community).filter(owner=actor.account) if actor.role_in(community) else ()
+    own = _own_characters(actor, community)
     listed = page_of(request, community.requests.filter(kind=Request.Kind.STEAL).reverse())
     return show(request, actor, "steals", community, listed=listed, own=own)
 

@@ -21,10 +21,14 @@ _MOST_UNASKED_STEPS = 200
 _MOVED_ON = "The fight has moved on since you looked."
 
 
+def must_have_started(bout: Bout) -> None:
+    if not bout.started:
+        raise IllegalActionError("This fight has not started.")
+
+
 def running(bout: Bout, faces: Sequence[int] = ()) -> Journal:
     journal = Journal(bout, faces)
-    if not journal.bout.started:
-        raise IllegalActionError("This fight has not started.")
+    must_have_started(journal.bout)
     return journal
 
 

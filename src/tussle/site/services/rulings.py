@@ -21,7 +21,7 @@ from tussle.rulebook.model import PASS, YIELD
 from tussle.site.models import Bout, Character, Role, Seat
 from tussle.site.services import characters, clocks, disputes
 from tussle.site.services.access import Actor, StaleError
-from tussle.site.services.acting import must_be_current, play_tactics, running
+from tussle.site.services.acting import must_be_current, must_have_started, play_tactics, running
 from tussle.site.services.challenges import checked_run_by
 from tussle.site.services.journal import Journal, Marks, staff_marks
 from tussle.site.services.texts import reason_text
@@ -46,8 +46,7 @@ def _staff_journal(actor: Actor, bout: Bout, seen: int, faces: Sequence[int]) ->
 
 
 def history_of(bout: Bout) -> History:
-    if not bout.started:
-        raise IllegalActionError("This fight has not started.")
+    must_have_started(bout)
     setup, sheets = set_up(bout.rulebook, bout.head["fighters"], *(bout.head[key] for key in TERMS))
     return History(setup, sheets, (step.entry for step in bout.steps.all()))
 
@@ -114,8 +113,7 @@ def correct(
 
 def preview_stepping_in(actor: Actor, bout: Bout, action: Adjust | End | Join) -> Preview:
     actor.must_be(Role.STAFF, bout.community)
-    if not bout.started:
-        raise IllegalActionError("This fight has not started.")
+    must_have_started(bout)
     played = (play_action(bout.fight(), one, ()) for one in [action])
     return _preview((Replayed(bout.step + 1, one.dice, one.events), one) for one in played)
 

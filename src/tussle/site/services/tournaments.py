@@ -12,7 +12,7 @@ from tussle.errors import Faults, IllegalActionError, InputError, LimitError, Tu
 from tussle.reading.names import clean
 from tussle.site.models import Character, Community, Entrant, Pairing, Role, Tournament
 from tussle.site.services import brackets, challenges, characters
-from tussle.site.services.access import Actor, ForbiddenError, NotFoundError, StaleError, storable_id
+from tussle.site.services.access import Actor, NotFoundError, StaleError, storable_id
 from tussle.site.services.texts import reason_text, storable
 
 _TROUBLES = {
@@ -87,8 +87,7 @@ def _must_speak_for(actor: Actor, tournament: Tournament, character: Character) 
     actor.must_be(Role.PLAYER, tournament.community)
     if character.community != tournament.community:
         raise InputError("Only the characters of this community can take part.", path=("character",))
-    if not characters.may_change(actor, character):
-        raise ForbiddenError(f"Only the player of {character.name}, or staff, can do this.")
+    characters.must_be_able_to_change(actor, character)
 
 
 @transaction.atomic
