@@ -9,6 +9,7 @@ urlpatterns = [
     path("api/v1/", include("tussle.site.api")),
     path("", include("tussle.site.accounts.urls")),
     path("", include("tussle.site.backup.urls")),
+    path("", include("tussle.site.balance.urls")),
     path("", include("tussle.site.bosses.urls")),
     path("", include("tussle.site.builder.urls")),
     path("", include("tussle.site.campaign.urls")),

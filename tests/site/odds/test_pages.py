@@ -1,7 +1,5 @@
-"""The calculator, odds on a challenge, advice and balance reports, as their users meet them."""
+"""The calculator, odds on a challenge and advice, as their users meet them."""
 
-import csv
-import io
 from datetime import timedelta
 
 import pytest
@@ -15,7 +13,6 @@ from tests.site.pages.scene import Scene
 from tests.site.world import client_of, world
 from tussle.site.communities.services import communities
 from tussle.site.core import jobs
-from tussle.site.core.errors import ThrottledError
 from tussle.site.models import Bout, Job
 from tussle.site.odds.services import odds
 
@@ -35,8 +32,6 @@ class OddsScene(Scene):
         super().__init__(private)
         communities.change_settings(self.place.admin, self.community, challenge_odds=True, advice=True)
         self.matchup = odds.matchup(self.place.one, self.character, self.rival)
-        result = {"part": "<p>Fair.</p>", "files": {"stats.csv": "stat"}}
-        self.report = Job.objects.create(kind=odds.BALANCE, community=self.community, state="done", result=result)
 
 
 def slug(*more):
@@ -52,20 +47,12 @@ def sheets(s, who):
     return fields | {"options-arena": "pit"}
 
 
-def study(s, who):
-    return {"fighters": "roster"} | {f"options-{name}": value for name, value in s.community.options.items()}
-
-
 MATRIX = [
     Row("calculator", "GET", MEMBERS, COMMUNITY, slug()),
     Row("calculator", "POST", MEMBERS, COMMUNITY, slug(), pair, 302),
     Row("calculator-sheets", "GET", MEMBERS, COMMUNITY, slug()),
     Row("calculator-sheets", "POST", MEMBERS, COMMUNITY, slug(), sheets, 302),
     Row("matchup", "GET", MEMBERS, COMMUNITY, slug("matchup")),
-    Row("balance", "GET", STAFF, COMMUNITY, slug()),
-    Row("balance", "POST", STAFF, COMMUNITY, slug(), study, 302),
-    Row("balance-report", "GET", STAFF, COMMUNITY, slug("report")),
-    Row("balance-file", "GET", STAFF, COMMUNITY, slug("report", "stats.csv")),
     Row("fight-odds", "GET", FIGHTERS | STAFF, FIGHT, lambda s: [s.proposed.pk], refusal=403),
     Row("seat-advice", "GET", STAFF | {"owner"}, FIGHT, lambda s: [s.seat().pk]),
 ]
@@ -146,29 +133,6 @@ def test_odds_never_touch_a_fights_dice():
     stored = str(list(Job.objects.values()))
     assert [job.state for job in Job.objects.all()] == ["done", "done"]
     assert not any(secret in stored for bout in before for secret in (bout["secret"], bout["anchor"], "a" * 16))
-
-
-def test_a_report_compares_house_rules_and_keeps_names_as_text():
-    place = warren(("<script>", "=1+1"))
-    client = client_of(place.staff)
-    sent = {"fighters": "roster", "options-advantage_rounding": "nearest", "options-min_words": 100}
-    address = client.post(reverse("balance", args=["glade"]), sent)["Location"]
-    work()
-    page = client.get(address)
-    assert "Changing advantage rounding from down to nearest" in text_of(page)
-    assert "2. <script>" in text_of(page)
-    assert "<script>" not in html_of(page) + html_of(client.get(f"{address}report.html"))
-    first = next(csv.DictReader(io.StringIO(client.get(f"{address}matchups.csv").content.decode("utf-8-sig"))))
-    assert (first["challenger"], first["defender"], first["wins"]) == ("<script>", "'=1+1", "0.286468718")
-    place.community.refresh_from_db()
-    assert place.community.options["advantage_rounding"] == "down"
-
-
-def test_a_community_has_one_report_under_way_at_a_time():
-    place = warren()
-    odds.study_balance(place.staff, place.community, of_roster=True, best_moves=False, options={})
-    with pytest.raises(ThrottledError, match="still being worked out"):
-        odds.study_balance(place.staff, place.community, of_roster=True, best_moves=True, options={})
 
 
 def test_work_that_keeps_stopping_the_worker_is_given_up_and_can_be_asked_for_later():

@@ -13,6 +13,8 @@ from tests.site.tournaments.cups import Cup
 from tests.site.world import client_of, world
 from tussle.errors import InputError
 from tussle.match.record.verify import verify
+from tussle.site.balance.services import reports
+from tussle.site.balance.services.handlers import work_out_balance
 from tussle.site.campaign.services import careers, grants, outcomes, steals
 from tussle.site.characters.services import characters, ledger, rosters
 from tussle.site.communities.services import communities
@@ -226,10 +228,8 @@ def test_a_balance_report_names_the_sheets_that_it_leaves_out(busy):
     busy.publish(RULES.replace("max = 9", "max = 5"), despite_invalid=True)
     with pytest.raises(InputError, match="The sheet of Ash does not fit"):
         busy.challenge()
-    job = odds.study_balance(busy.staff, busy.community, of_roster=True, best_moves=False, options={})
-    assert (
-        "2 characters. Left out, as their sheets do not fit the rules: Ash." in handlers.work_out_balance(job)["part"]
-    )
+    job = reports.study_balance(busy.staff, busy.community, of_roster=True, best_moves=False, options={})
+    assert "2 characters. Left out, as their sheets do not fit the rules: Ash." in work_out_balance(job)["part"]
 
 
 def test_the_page_asks_about_a_rename_and_never_calls_a_loss_a_fit(busy):

@@ -6,9 +6,6 @@ urlpatterns = [
     path("c/<slug:slug>/odds/", views.calculator, name="calculator"),
     path("c/<slug:slug>/odds/sheets/", views.calculator_of_sheets, name="calculator-sheets"),
     path("c/<slug:slug>/odds/<int:number>/", views.matchup, name="matchup"),
-    path("c/<slug:slug>/balance/", views.balance, name="balance"),
-    path("c/<slug:slug>/balance/<int:number>/", views.report, name="balance-report"),
-    path("c/<slug:slug>/balance/<int:number>/<str:name>", views.report_file, name="balance-file"),
     path("fights/<int:number>/odds/", views.on_challenge, name="fight-odds"),
     path("seats/<int:number>/advice/", views.advice, name="seat-advice"),
 ]

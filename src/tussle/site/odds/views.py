@@ -1,25 +1,21 @@
-"""The matchup calculator, odds on a challenge, advice on a turn, and balance reports."""
+"""The matchup calculator, odds on a challenge, and advice on a turn."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.safestring import mark_safe
-from django_htmx.http import HttpResponseClientRefresh
 
-from tussle import limits
 from tussle.site.characters.presenters.history import sheet_rows
 from tussle.site.characters.services import characters
 from tussle.site.core.access import Actor, bout_for, community_for, seat_for
-from tussle.site.core.errors import NotFoundError
 from tussle.site.core.forms import refusals
 from tussle.site.core.pages import page, posted, show
 from tussle.site.fights.forms.fighters import Roster, tactic_field
 from tussle.site.fights.forms.terms import LimitForm
 from tussle.site.models import Community, Job, Role
-from tussle.site.odds.forms import BalanceForm, MatchupForm
-from tussle.site.odds.services import odds
+from tussle.site.odds.forms import MatchupForm
+from tussle.site.odds.pages import show_job
+from tussle.site.odds.services import odds, questions
 
 
 @page("GET", "POST")
@@ -50,19 +46,12 @@ def calculator_of_sheets(request: HttpRequest, actor: Actor, slug: str) -> HttpR
     return show(request, actor, "odds/sheets", community, form.status, form=form, roster=roster)
 
 
-def _show_job(request: HttpRequest, actor: Actor, template: str, job: Job, **context: Any) -> HttpResponse:
-    """Shows a job's page. A poll from that page gets the progress, or at the end is told to reload."""
-    if "HX-Request" not in request.headers:
-        return show(request, actor, template, job.community, job=job, **context)
-    return show(request, actor, "odds/waiting", job.community, job=job) if job.waiting else HttpResponseClientRefresh()
-
-
 @page("GET")
 def matchup(request: HttpRequest, actor: Actor, slug: str, number: int) -> HttpResponse:
     job = odds.matchup_at(actor, community_for(actor, slug), number)
-    rulebook = odds.rules_of(job).rulebook
+    rulebook = questions.rules_of(job).rulebook
     sheets = [(sheet, list(sheet_rows(rulebook, sheet))) for sheet in job.payload["fighters"]]
-    return _show_job(request, actor, "odds/matchup", job, sheets=sheets)
+    return show_job(request, actor, "odds/matchup", job, sheets=sheets)
 
 
 def _fragment(request: HttpRequest, actor: Actor, community: Community, ask: Callable[[], Job]) -> HttpResponse:
@@ -82,33 +71,3 @@ def on_challenge(request: HttpRequest, actor: Actor, number: int) -> HttpRespons
 def advice(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     seat = seat_for(actor, number)
     return _fragment(request, actor, seat.bout.community, lambda: odds.advice(actor, seat))
-
-
-@page("GET", "POST")
-def balance(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
-    community = community_for(actor, slug)
-    earlier = odds.latest_reports(actor, community)
-    form = BalanceForm(community, posted(request), odds.can_study_roster(community))
-    if form.is_valid():
-        with form.attempt() as typed:
-            chosen = {"of_roster": typed["fighters"] == "roster", "best_moves": typed["best_moves"]}
-            job = odds.study_balance(actor, community, **chosen, options=form.options(), **form.limit())
-            return redirect("balance-report", slug, job.pk)
-    most = limits.SITE_BALANCE_FIGHTERS
-    return show(request, actor, "odds/balance", community, form.status, form=form, earlier=earlier, most=most)
-
-
-@page("GET")
-def report(request: HttpRequest, actor: Actor, slug: str, number: int) -> HttpResponse:
-    job = odds.report_at(actor, community_for(actor, slug), number)
-    part = job.result and mark_safe(job.result["part"])  # Our own markup, in which every name is escaped.
-    return _show_job(request, actor, "odds/report", job, part=part)
-
-
-@page("GET")
-def report_file(request: HttpRequest, actor: Actor, slug: str, number: int, name: str) -> HttpResponse:
-    files = (odds.report_at(actor, community_for(actor, slug), number).result or {}).get("files", {})
-    if name not in files:
-        raise NotFoundError("file")
-    kind, download = f"text/{name.rpartition('.')[2]}; charset=utf-8", f'attachment; filename="{slug}-{name}"'
-    return HttpResponse(files[name], kind, headers={"Content-Disposition": download})

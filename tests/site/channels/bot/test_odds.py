@@ -7,7 +7,7 @@ from tussle.site.odds.services import odds
 
 
 def work():
-    for kind in (odds.MATCHUP, odds.CHALLENGE, odds.ADVICE):
+    for kind in (odds.MATCHUP.name, odds.CHALLENGE.name, odds.ADVICE.name):
         jobs.work_once(jobs.HANDLERS[kind].lane)
 
 
