@@ -1,0 +1,95 @@
+"""Measures today's code and release 0.1.0 by turns. Exits with 1 if a ratio misses its mark.
+
+The release comes from git, so this needs a clone with its history. Name parts, such as `pit`, to run only those.
+"""
+
+import io
+import json
+import os
+import platform
+import resource
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).resolve().parent.parent
+RELEASE = "351765377d76abeda91700d2341e9d4dd000e07c"
+TURNS = 3
+
+PETS = (
+    {"name": "A", "hp": 30, "strength": 3, "dexterity": 5, "mentality": 2},
+    {"name": "B", "hp": 32, "strength": 2, "dexterity": 4, "mentality": 3},
+)
+PIT_DUELS = {
+    "two with cooldowns": (
+        ["Headbutt", "Lava Spit", "Venom Fang", "Mud Sling", "Roar", "Bite"],
+        ["Whirlpool", "Healing Aura", "Mud Sling", "Blur", "Ember", "Scratch"],
+    ),
+    "three with cooldowns": (
+        ["Lullaby", "Headbutt", "Lava Spit", "Venom Fang", "Roar", "Bite"],
+        ["Whirlpool", "Healing Aura", "Lava Spit", "Mud Sling", "Blur", "Scratch"],
+    ),
+    "one that takes control": (
+        ["Spook", "Lava Spit", "Venom Fang", "Roar", "Focus", "Bite"],
+        ["Headbutt", "Healing Aura", "Mud Sling", "Blur", "Ember", "Scratch"],
+    ),
+}
+"""A tactic plays the first legal move, so it is the cooldowns that bring later moves into play."""
+
+
+class Version:
+    """One version's command, which runs in a fresh process in the scratch folder."""
+
+    def __init__(self, source, folder):
+        self.source, self.folder = source, folder
+
+    def run(self, *arguments):
+        """What it prints as JSON, and the processor time that it and its workers took."""
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        command = [sys.executable, "-m", "tussle", *map(str, arguments), "--json"]
+        printed = subprocess.check_output(command, cwd=self.folder, env=os.environ | {"PYTHONPATH": str(self.source)})
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return json.loads(printed), after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    def odds(self, script, *options):
+        (self.folder / "fight.json").write_text(json.dumps(script))
+        return self.run("odds", "fight.json", *options)[0]
+
+
+def pit_script(moves):
+    return {"rulebook": "pit", "fighters": [pet | {"moves": own} for pet, own in zip(PETS, moves, strict=True)]}
+
+
+def pit_duels(release, today):
+    for name, moves in PIT_DUELS.items():
+        turns = [[version.odds(pit_script(moves)) for version in (release, today)] for _ in range(TURNS)]
+        old, new = turns[0]
+        assert old["method"] == new["method"] == "exact"
+        assert all(abs(old["wins"][pet] - new["wins"][pet]) < 1e-9 for pet in old["wins"])
+        then, now = (median(odds["seconds"] for odds in side) for side in zip(*turns, strict=True))
+        yield f"exact pit duel, {name}: 0.1.0 {then:.2f} s, today {now:.2f} s, ratio {then / now:.1f}", then >= 5 * now
+
+
+PARTS = {"pit": pit_duels}
+"""Each takes the release and today's code, and yields lines, each with whether its mark is met."""
+
+
+def main():
+    print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
+    missed = 0
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE, "src"], cwd=ROOT)
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        for part in sys.argv[1:] or PARTS:
+            for line, holds in PARTS[part](Version(folder / "src", folder), Version(ROOT / "src", folder)):
+                print(line + ("" if holds else "  MISSED"), flush=True)
+                missed += not holds
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
