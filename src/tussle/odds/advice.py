@@ -15,7 +15,7 @@ from tussle.language import Number
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.effort import Effort
 from tussle.odds.exact.cases import ExactCases
-from tussle.odds.exact.graph import main_pool
+from tussle.odds.exact.grid import main_pool
 from tussle.odds.forecast import Forecaster
 from tussle.odds.result import Advice, MoveOutcome
 from tussle.odds.sampling.cases import SampledCases

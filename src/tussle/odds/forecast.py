@@ -15,21 +15,21 @@ USUAL_SAMPLES = 20_000
 
 
 class Forecaster:
-    """Works out the odds from several starts in one fight, which share their work."""
+    """Works out the odds from several starts in one fight, which share their work and their `play`."""
 
     def __init__(self, effort: Effort, starts: int = 1) -> None:
         self._effort, self._starts = effort, starts
-        self._graph = Graph(effort.budget())
+        self._graph: Graph | None = None
         self._why_sampled = "" if effort.samples is None else "a sample was asked for"
 
     def odds(self, start: Start) -> Odds:
         effort = self._effort
         if not self._why_sampled:
             try:
+                self._graph = self._graph or Graph(effort.budget(), start.play.claims)
                 return exact_odds(self._graph, start, effort.charted)
             except TooBigError as error:
-                self._why_sampled = str(error)
-                self._graph = Graph(Budget(0))  # Lets go of its memory.
+                self._why_sampled, self._graph = str(error), None
         budget = Budget(inf if effort.samples else effort.sample_work / self._starts, effort.heartbeat)
         odds = sampled_odds(start, effort.samples or USUAL_SAMPLES, effort.seed, budget)
         return replace(odds, why_sampled=self._why_sampled)

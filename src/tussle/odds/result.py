@@ -9,6 +9,8 @@ from typing import Literal, TypeAlias
 
 from tussle.engine import Action, Fight
 from tussle.language import Number
+from tussle.odds.play import TACTICS, Play
+from tussle.odds.start import Start
 
 End: TypeAlias = tuple[str, ...] | Literal["draw", "staff"]
 """The winners, or why there are none."""
@@ -82,13 +84,18 @@ class Odds:
     samples: int = 0
     seed: str = ""
     why_sampled: str = ""
+    play: Play = TACTICS
+
+    def score(self, name: str) -> float:
+        """Its chance to win, plus half the chance that nobody does."""
+        return self.wins[name] + (self.draw + self.endless) / 2
 
     def interval(self, chance: float) -> tuple[float, float]:
         return interval(chance, self.samples) if self.samples else (chance, chance)
 
 
-def odds_of(tally: Tally, sides: Sides, method: Method) -> Odds:
-    whole = tally.whole
+def odds_of(tally: Tally, start: Start, method: Method) -> Odds:
+    whole, sides = tally.whole, start.sides
     winning = [(end, chance) for end, chance in tally.ends.items() if isinstance(end, tuple)]
     wins = {
         name: min(1.0, sum(chance for end, chance in winning if name in end) / whole) for side in sides for name in side
@@ -98,9 +105,8 @@ def odds_of(tally: Tally, sides: Sides, method: Method) -> Odds:
         by_round = {number: chance / tally.finished for number, chance in sorted(tally.by_round.items()) if chance > 0}
         length = Length(tally.round_sum / tally.finished, by_round)
     staff, never = tally.ends.get("staff", 0) / whole, (tally.endless + tally.cut_short) / whole
-    return Odds(
-        sides, wins, tally.ends.get("draw", 0) / whole + staff, never, length, method, staff, tally.cut_short / whole
-    )
+    draw = tally.ends.get("draw", 0) / whole + staff
+    return Odds(sides, wins, draw, never, length, method, staff, tally.cut_short / whole, play=start.play)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from tussle.odds.exact.cases import FIRST, SECOND, ExactCases
 from tussle.odds.vector.splitter import BoolArray, Chances, IntArray
 
 Shape = tuple[int, int]
+After = tuple[IntArray | None, IntArray | None]
+"""The place where each health ends up, or None for one that is untouched."""
 
 
 class Kernel(NamedTuple):
@@ -31,18 +33,18 @@ def _places(width: int, axis: int) -> IntArray:
     return np.arange(width).reshape((-1, 1) if axis == FIRST else (1, -1))
 
 
-def _matrix(chances: Chances, holds: BoolArray | None, after: IntArray | None, width: int, axis: int) -> Chances:
-    places = _places(width, axis)
+def _matrix(chances: Chances, holds: BoolArray | None, after: IntArray | None, size: Shape, axis: int) -> Chances:
+    places, width = _places(size[0], axis), size[1]
     # Cases that cannot happen may point anywhere, and weigh nothing.
     cells = places * width + (places if after is None else after % width)
     cells = cells if holds is None else cells * holds
     summed = _summed_to(chances, cells.shape)
     weights = np.empty((1,) * (summed.ndim - cells.ndim) + cells.shape)
     np.multiply(summed, True if holds is None else holds, out=weights)
-    return np.asarray(np.bincount(cells.ravel(), weights.ravel(), width * width), float).reshape(width, width)
+    return np.asarray(np.bincount(cells.ravel(), weights.ravel(), size[0] * width), float).reshape(size)
 
 
-def _rows(cases: ExactCases, after: tuple[IntArray | None, IntArray | None], shape: Shape, budget: Budget) -> list[Any]:
+def _rows(cases: ExactCases, after: After, shape: Shape, budget: Budget) -> list[Any]:
     """Each combination of throws that can happen: its chance, and for each fighter where each health goes, or -1."""
     arrays = [array for array in (*cases[1:], *after) if array is not None]
     throws = (*np.broadcast_shapes(*(array.shape for array in arrays))[:FIRST], 1, 1)
@@ -59,9 +61,7 @@ def _rows(cases: ExactCases, after: tuple[IntArray | None, IntArray | None], sha
     return found
 
 
-def _entangled(
-    cases: ExactCases, after: tuple[IntArray | None, IntArray | None], shape: Shape, budget: Budget
-) -> list[Kernel]:
+def _entangled(cases: ExactCases, after: After, shape: Shape, target: Shape, budget: Budget) -> list[Kernel]:
     """One kernel for each way in which the first health can move."""
     chances, firsts, seconds = _rows(cases, after, shape, budget)
     moves: dict[bytes, Chances] = {}
@@ -70,8 +70,8 @@ def _entangled(
         if (rows := np.flatnonzero(second >= 0)).size and first.max() >= 0:
             budget.spend(0.1)
             if (key := first.tobytes()) not in moves:
-                budget.spend_on_memory(shape[0] ** 2 + shape[1] ** 2)
-                moves[key] = np.zeros((shape[1], shape[1]))
+                budget.spend_on_memory(shape[0] * target[0] + shape[1] * target[1])
+                moves[key] = np.zeros((shape[1], target[1]))
             moves[key][rows, second[rows]] += chance
 
     for chance, first, second in zip(chances, firsts, seconds, strict=True):
@@ -80,28 +80,26 @@ def _entangled(
             continue
         # A rule has read both healths, so each of the first is a case of its own.
         for place, (goes, other) in enumerate(zip(*np.broadcast_arrays(first, second), strict=True)):
-            for target in np.unique(goes[other >= 0]):
-                add(chance, np.where(np.arange(shape[0]) == place, target, -1), np.where(goes == target, other, -1))
-    choices = np.arange(shape[0])
+            for to in np.unique(goes[other >= 0]):
+                add(chance, np.where(np.arange(shape[0]) == place, to, -1), np.where(goes == to, other, -1))
+    choices = np.arange(target[0])
     return [Kernel((np.frombuffer(key, np.int64)[:, None] == choices) * 1.0, second) for key, second in moves.items()]
 
 
-def kernels_of(
-    cases: ExactCases, after: tuple[IntArray | None, IntArray | None], shape: Shape, budget: Budget
-) -> list[Kernel]:
-    """The kernels for these cases. `after` is where each health ends up, or None for one that is untouched."""
+def kernels_of(cases: ExactCases, after: After, shape: Shape, target: Shape, budget: Budget) -> list[Kernel]:
+    """The kernels that take these cases from a grid of one shape to a grid of the target's."""
     first, second = after
     first_rests, second_rests = first is None and cases.first is None, second is None and cases.second is None
     if cases.both is None:
         if first_rests and second_rests:
             return [Kernel(scale=float(cases.chances.sum()))]
         if first_rests and (second is None or second.shape[FIRST] == 1):
-            budget.spend_on_cells(4 * shape[1] ** 2)
-            return [Kernel(second=_matrix(cases.chances, cases.second, second, shape[1], SECOND))]
+            budget.spend_on_cells(4 * shape[1] * target[1])
+            return [Kernel(second=_matrix(cases.chances, cases.second, second, (shape[1], target[1]), SECOND))]
         if second_rests and (first is None or first.shape[SECOND] == 1):
-            budget.spend_on_cells(4 * shape[0] ** 2)
-            return [Kernel(first=_matrix(cases.chances, cases.first, first, shape[0], FIRST))]
-    return _entangled(cases, after, shape, budget)
+            budget.spend_on_cells(4 * shape[0] * target[0])
+            return [Kernel(first=_matrix(cases.chances, cases.first, first, (shape[0], target[0]), FIRST))]
+    return _entangled(cases, after, shape, target, budget)
 
 
 def merged(kernels: list[Kernel]) -> list[Kernel]:

@@ -9,14 +9,14 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
 
 from tussle.errors import TussleError
-from tussle.odds.budget import TooBigError
-from tussle.odds.exact.graph import Graph, Situation
-from tussle.odds.exact.kernels import Kernel
+from tussle.odds.budget import Budget, TooBigError
+from tussle.odds.exact.graph import Edge, Graph, Situation
+from tussle.odds.exact.kernels import Shape
 from tussle.odds.exact.mass import Mass, as_grid, moved
 from tussle.odds.result import End, Tally
 from tussle.odds.vector.splitter import BoolArray, Chances
 
-_MOST_MOVES = 6_000_000
+MOST_MOVES = 6_000_000
 _LARGEST_CYCLE = 20_000
 """States that can all come back to each other. Solving for more fills the memory."""
 _SMALL_CYCLE = 300
@@ -32,7 +32,7 @@ class _System(NamedTuple):
     exit_rounds: Chances
 
 
-def _reachable(graph: Graph, waiting: _Waiting) -> dict[Situation, BoolArray]:
+def reachable(graph: Graph, waiting: _Waiting) -> dict[Situation, BoolArray]:
     reached: dict[Situation, BoolArray] = {}
     fresh: dict[Situation, BoolArray] = {}
 
@@ -48,28 +48,32 @@ def _reachable(graph: Graph, waiting: _Waiting) -> dict[Situation, BoolArray]:
         grid = fresh.pop(situation).astype(float)
         if not situation.explored:
             graph.explore(situation)
-        for target, _, kernel in situation.edges:
+        for target, _, kernel, share in situation.edges:
             graph.budget.spend_on_cells(5_000 + grid.size * (3 + max(graph.shape) / 50))
-            reach(target, moved(grid, kernel))
+            reach(target, moved(grid, kernel, share))
     return reached
 
 
-def _as_sparse(kernel: Kernel, graph: Graph, room: int) -> Any:
+def as_sparse(edge: Edge, shape: Shape, budget: Budget, room: int) -> Any:
+    """An edge as one matrix, from the cells of a grid of this shape to those of its target."""
     first, second = (
         sparse.eye_array(width) if matrix is None else sparse.csr_array(matrix)
-        for matrix, width in zip(kernel[:2], graph.shape, strict=True)
+        for matrix, width in zip(edge.kernel[:2], shape, strict=True)
     )
     if first.nnz * second.nnz > room:
         raise TooBigError("it is too long, and has too many states")
-    graph.budget.spend(2)
-    graph.budget.spend_on_cells(30 * first.nnz * second.nnz)
-    return sparse.kron(first, second, format="coo") * kernel.scale
+    budget.spend(2)
+    budget.spend_on_cells(30 * first.nnz * second.nnz)
+    moves = sparse.kron(first, second, format="coo") * edge.kernel.scale
+    if edge.share is not None:
+        moves.data *= edge.share.ravel()[moves.row]
+    return moves
 
 
 def _system(graph: Graph, reached: dict[Situation, BoolArray], numbers: dict[Situation, Any], count: int) -> _System:
     parts: list[tuple[Any, ...]] = [(np.zeros(0), np.zeros(0), np.zeros(0, int), np.zeros(0, int))]
     exits: dict[End, Chances] = {}
-    exit_rounds, room = np.zeros(count), _MOST_MOVES
+    exit_rounds, room = np.zeros(count), MOST_MOVES
     for situation, cells in reached.items():
         own = numbers[situation]
         for end, rounds, chances in situation.exits:
@@ -78,26 +82,26 @@ def _system(graph: Graph, reached: dict[Situation, BoolArray], numbers: dict[Sit
                 exit_rounds[own[own >= 0]] += rounds * chances[cells]
             elif chances[cells].any():
                 raise end
-        for target, rounds, kernel in situation.edges:
-            if target in reached:
-                moves = _as_sparse(kernel, graph, room)
-                rows, columns = own[moves.row], numbers[target][moves.col]
+        for edge in situation.edges:
+            if edge.target in reached:
+                moves = as_sparse(edge, situation.shape, graph.budget, room)
+                rows, columns = own[moves.row], numbers[edge.target][moves.col]
                 kept = (rows >= 0) & (moves.data > 0)
-                parts.append((moves.data[kept], moves.data[kept] * rounds, rows[kept], columns[kept]))
+                parts.append((moves.data[kept], moves.data[kept] * edge.rounds, rows[kept], columns[kept]))
                 room -= len(parts[-1][0])
     chances, timed, rows, columns = (np.concatenate(column) for column in zip(*parts, strict=True))
     moves, move_rounds = (sparse.csr_array((data, (rows, columns)), shape=(count, count)) for data in (chances, timed))
     return _System(moves, move_rounds, exits, exit_rounds)
 
 
-def _can_end(moves: Any, leaving: Chances) -> BoolArray:
+def can_end(moves: Any, leaving: Chances) -> BoolArray:
     if not leaving.any():
         return leaving > 0
     distances = csgraph.dijkstra(moves.T, indices=np.flatnonzero(leaving), unweighted=True, min_only=True)
     return np.asarray(np.isfinite(distances))
 
 
-def _factored(moves: Any, leaving: Chances) -> tuple[Any, Any]:
+def factored(moves: Any, leaving: Chances) -> tuple[Any, Any]:
     """The factors of 1 - moves, and the order of states that they are in."""
     labels = csgraph.connected_components(moves, connection="strong")[1]
     if (largest := np.bincount(labels).max()) > _LARGEST_CYCLE:
@@ -124,7 +128,7 @@ def _numbered(reached: dict[Situation, BoolArray]) -> tuple[dict[Situation, Any]
 
 def solve_the_rest(graph: Graph, unfinished: Iterable[tuple[int, Situation, Mass]]) -> Tally:
     waiting = list(unfinished)
-    reached, tally = _reachable(graph, waiting), Tally()
+    reached, tally = reachable(graph, waiting), Tally()
     numbers, count = _numbered(reached)
     mass, mass_rounds = np.zeros(count), np.zeros(count)
     for number, situation, lying in waiting:
@@ -134,12 +138,12 @@ def solve_the_rest(graph: Graph, unfinished: Iterable[tuple[int, Situation, Mass
             mass_rounds[own[own >= 0]] += number * chances
     system = _system(graph, reached, numbers, count)
     ending = sum(system.exits.values(), np.zeros(count))
-    live = _can_end(system.moves, ending)
+    live = can_end(system.moves, ending)
     tally.endless = float(mass[~live].sum())
     if not live.any():
         return tally
     stuck = system.moves @ (~live * 1.0)
-    factors, order = _factored(system.moves[live][:, live], (ending + stuck)[live])
+    factors, order = factored(system.moves[live][:, live], (ending + stuck)[live])
     places = np.flatnonzero(live)[order]
     visits, finishes = np.zeros(count), np.zeros(count)
     visits[places], finishes[places] = factors.solve(mass[places], trans="T"), factors.solve(ending[places])

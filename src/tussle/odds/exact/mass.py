@@ -29,8 +29,10 @@ def added(mass: Mass, more: Mass) -> Mass:
     return as_grid(mass) + as_grid(more)
 
 
-def moved(mass: Mass, kernel: Kernel) -> Mass:
+def moved(mass: Mass, kernel: Kernel, share: Chances | None = None) -> Mass:
     first, second, scale = kernel
+    if share is not None:
+        mass = as_grid(mass) * share
     if isinstance(mass, tuple):
         one, other = mass
         if scale != 1:
@@ -40,6 +42,14 @@ def moved(mass: Mass, kernel: Kernel) -> Mass:
         return mass * scale
     mass = mass if first is None else first.T.dot(mass)
     return mass if second is None else mass.dot(second)
+
+
+def expected(values: Chances, kernel: Kernel) -> Chances:
+    """The reverse of `moved`: for each cell, the mean of the values at the cells that it moves to."""
+    first, second, scale = kernel
+    values = values if first is None else first.dot(values)
+    values = values if second is None else values.dot(second.T)
+    return values if scale == 1 else values * scale
 
 
 def weighed(mass: Mass, chances: Chances) -> float:

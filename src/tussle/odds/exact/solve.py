@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tussle.odds.budget import TooBigError
 from tussle.odds.exact.graph import Graph
-from tussle.odds.exact.sweep import Sweep
+from tussle.odds.exact.sweep import Sweep, Watch
 from tussle.odds.result import Odds, Tally, odds_of
 from tussle.odds.start import Start
 
@@ -37,17 +37,21 @@ def _with_the_rest(sweep: Sweep, charted: bool) -> Tally:
     return tally
 
 
-def exact_odds(graph: Graph, start: Start, charted: bool) -> Odds:
-    """Works out a duel's odds. `charted` follows a very long fight further, for the spread of its length."""
+def must_be_a_duel(start: Start) -> None:
     if len(start.sheets) != 2 and not start.fight.over:
         raise TooBigError("it has more than two fighters")
     if start.fight.setup.rulebook.summons and not start.fight.over:
         raise TooBigError("fighters can be summoned into it")
+
+
+def exact_odds(graph: Graph, start: Start, charted: bool, watch: Watch | None = None) -> Odds:
+    """Works out a duel's odds. `charted` follows a very long fight further, for the spread of its length."""
+    must_be_a_duel(start)
     origins, ended = graph.enter(start)
     tally = Tally()
     for end, number, chance in ended:
         tally.add(end, number, chance)
-    sweep = Sweep(graph, origins, tally)
+    sweep = Sweep(graph, origins, tally, watch)
     if not sweep.run(_SWEPT_ROUNDS, _ALL):
         tally = _with_the_rest(sweep, charted)
-    return replace(odds_of(tally, start.sides, "exact"), states=graph.states)
+    return replace(odds_of(tally, start, "exact"), states=graph.states)

@@ -1,21 +1,23 @@
 """Carries chance through a duel's situations, round by round, until next to none is left."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tussle.errors import TussleError
 from tussle.odds.exact.graph import Graph, Origin, Situation
 from tussle.odds.exact.mass import Mass, added, moved, total, weighed
 from tussle.odds.result import Tally
 
+Watch = Callable[[Situation, Mass], None]
+"""Is told of each visit to a situation."""
 _NOTHING = 1e-18
 _MOST_VISITS = 40
 """To each situation in one round. More means a free move that can be played for ever."""
 
 
 class Sweep:
-    def __init__(self, graph: Graph, origins: Iterable[Origin], tally: Tally) -> None:
-        self.graph, self.tally = graph, tally
+    def __init__(self, graph: Graph, origins: Iterable[Origin], tally: Tally, watch: Watch | None = None) -> None:
+        self.graph, self.tally, self._watch = graph, tally, watch
         self._waiting: dict[tuple[int, Situation], Mass] = {}
         self._order: list[tuple[int, tuple[int, ...], int, Situation]] = []
         width = max(graph.shape)
@@ -48,13 +50,15 @@ class Sweep:
                 if total(mass) < _NOTHING:
                     continue
                 self.graph.explore(situation)
+            if self._watch:
+                self._watch(situation, mass)
             for end, rounds, chances in situation.exits:
                 if chance := weighed(mass, chances):
                     if isinstance(end, TussleError):
                         raise end
                     tally.add(end, number + rounds, chance)
-            for target, rounds, kernel in situation.edges:
-                self._put(number + rounds, target, moved(mass, kernel))
+            for target, rounds, kernel, share in situation.edges:
+                self._put(number + rounds, target, moved(mass, kernel, share))
             work += (len(situation.edges) + len(situation.exits)) * self._cells[type(mass) is tuple]
         self.graph.budget.spend_on_cells(work)
         return True

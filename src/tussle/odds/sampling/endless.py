@@ -13,7 +13,8 @@ _MOST_POSITIONS = 200
 
 
 class Stalemates:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, claims: bool) -> None:
+        self._claims = claims
         self._splitter: Splitter[ExactCases] = Splitter(budget)
         self._proved: set[Fight] = set()
 
@@ -24,7 +25,8 @@ class Stalemates:
             while open_positions and len(seen) <= _MOST_POSITIONS:
                 if (position := open_positions.pop()) in self._proved:
                     continue
-                for _, after in settled_outcomes(self._splitter, play_answered(self._splitter, ExactCases(), position)):
+                outcomes = play_answered(self._splitter, ExactCases(), position, self._claims)
+                for _, after in settled_outcomes(self._splitter, outcomes):
                     if after.over:
                         return False
                     if after not in seen:

@@ -101,7 +101,7 @@ class _Batch:
         self._tally.endless += int(stuck[which.ravel()].sum())
         return np.delete(table, due[stuck[which.ravel()]], axis=1)
 
-    def _play_next(self, fight: Fight, table: IntArray) -> None:
+    def _play_next(self, fight: Fight, table: IntArray, claims: bool) -> None:
         if (most := table[0].max()) >= _FIRST_LOOK and not (table[0] & (table[0] - 1)).all():
             table = self._without_stalemates(fight, table)
         if most >= limits.ODDS_ACTIONS:
@@ -116,7 +116,7 @@ class _Batch:
                 low if low == high else Vector(self._splitter, row, 1, max(-low, high)) for row, low, high in bounds
             )
             cases = SampledCases(self._rng, np.ones(table.shape[1], bool))
-            self._sort_in(play_next(self._splitter, cases, _filled(fight, numbers)), table[0] + 1)
+            self._sort_in(play_next(self._splitter, cases, _filled(fight, numbers), claims), table[0] + 1)
 
     def play(self, start: Start, fights: int) -> None:
         tally = self._tally
@@ -127,7 +127,7 @@ class _Batch:
             )
             while self._order:
                 key = heapq.heappop(self._order)[-1]
-                self._play_next(key.fight, np.concatenate(self._groups.pop(key), axis=1))
+                self._play_next(key.fight, np.concatenate(self._groups.pop(key), axis=1), start.play.claims)
         except TooBigError:
             tally.cut_short += all_in - tally.whole
 
@@ -138,7 +138,8 @@ def generator(seed: str) -> np.random.Generator:
 
 def sampled_odds(start: Start, samples: int, seed: str, budget: Budget) -> Odds:
     """Plays batches for as long as the budget lasts. The last may overdraw: to drop it would lose its long fights."""
-    rng, tally, stalemates = generator(seed), Tally(), Stalemates(budget.another(min(budget.units, limits.ODDS_WORK)))
+    rng, tally = generator(seed), Tally()
+    stalemates = Stalemates(budget.another(min(budget.units, limits.ODDS_WORK)), start.play.claims)
     size = min(samples, _FIRST_BATCH)
     while size > 0:
         own = budget.another(max(3 * budget.units, _LEAST_FOR_A_BATCH))
@@ -147,5 +148,5 @@ def sampled_odds(start: Start, samples: int, seed: str, budget: Budget) -> Odds:
         budget.spent += own.spent
         affordable = budget.left / ((own.spent + 1) * batch.unshared_work / size) if own.left > 0 else 0
         size = int(min(affordable, _LARGEST_BATCH, samples - tally.whole))
-    odds = odds_of(tally, start.sides, "sampled")
+    odds = odds_of(tally, start, "sampled")
     return replace(odds, samples=round(tally.whole), seed=seed)

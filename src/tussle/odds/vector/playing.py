@@ -27,6 +27,7 @@ from tussle.engine import (
 from tussle.errors import TussleError
 from tussle.language import Die, EvalContext, Handful, Number, Value, check_sides
 from tussle.odds.exact.cases import ExactCases
+from tussle.odds.play import usual_claims
 from tussle.odds.start import Start
 from tussle.odds.vector.number import Vector, settled, whole_numbers
 from tussle.odds.vector.splitter import Cases, Splitter, unless_failed
@@ -99,10 +100,11 @@ def _pauses(context: ActionContext) -> bool:
     return nothing_waits(fight) and not context.decided
 
 
-def play_aim(scope: FightScope, aim: Aim) -> None:
+def play_aim(scope: FightScope, aim: Aim, claims: bool = False) -> None:
+    """Makes a legal move, with the usual bonuses if `claims`."""
     fight = scope.context.fight
     if move := scope.rulebook.moves.get(aim.move):
-        make_move(scope, aim.who, move, aim.target, NO_CLAIMS)
+        make_move(scope, aim.who, move, aim.target, usual_claims(fight, aim) if claims else NO_CLAIMS)
     else:
         play_move(scope, aim.action(fight))
 
@@ -124,15 +126,19 @@ def run_on(
     return fight.changed(order=()) if carry_on and not (fight.acting or fight.in_round or fight.closing) else fight
 
 
-def _play(splitter: Splitter[_Cases], cases: _Cases, fight: Fight, aim: Aim) -> list[tuple[_Cases, Outcome]]:
-    return splitter.branches(cases, lambda: run_on(splitter, fight, lambda scope: play_aim(scope, aim)))
+def play_chosen(
+    splitter: Splitter[_Cases], cases: _Cases, fight: Fight, aim: Aim, claims: bool
+) -> list[tuple[_Cases, Outcome]]:
+    return splitter.branches(cases, lambda: run_on(splitter, fight, lambda scope: play_aim(scope, aim, claims)))
 
 
 def _mark(scope: FightScope) -> None:
     use_marks(scope, make_up(scope.context.fight, lambda sides: scope.roll(sides).face))
 
 
-def play_next(splitter: Splitter[_Cases], cases: _Cases, fight: Fight) -> Iterator[tuple[_Cases, Outcome]]:
+def play_next(
+    splitter: Splitter[_Cases], cases: _Cases, fight: Fight, claims: bool = False
+) -> Iterator[tuple[_Cases, Outcome]]:
     """Plays one action, or what comes after a pause."""
     if not fight.acting:
         yield from splitter.branches(cases, lambda: run_on(splitter, fight, _mark if fight.awaits_marks else advance))
@@ -142,24 +148,26 @@ def play_next(splitter: Splitter[_Cases], cases: _Cases, fight: Fight) -> Iterat
         return int(settled(VectorContext(splitter).roll(count, None).face)) - 1 if count > 1 else 0
 
     for part, aim in splitter.branches(cases, lambda: tactic_aim(fight, fight.acting[0], below=below)):
-        yield from [(part, aim)] if isinstance(aim, TussleError) else _play(splitter, part, fight, aim)
+        yield from [(part, aim)] if isinstance(aim, TussleError) else play_chosen(splitter, part, fight, aim, claims)
 
 
 def play_answered(
-    splitter: Splitter[_Cases], cases: _Cases, fight: Fight, answers: int = _MOST_ANSWERS
+    splitter: Splitter[_Cases], cases: _Cases, fight: Fight, claims: bool = False, answers: int = _MOST_ANSWERS
 ) -> Iterator[tuple[_Cases, Outcome]]:
     """Plays an attack together with its answer, so that what waits in between makes no positions of its own."""
-    for part, after in play_next(splitter, cases, fight):
+    for part, after in play_next(splitter, cases, fight, claims):
         if isinstance(after, TussleError) or after.over or nothing_waits(after) or not answers:
             yield part, after
         else:
-            yield from play_answered(splitter, part, after, answers - 1)
+            yield from play_answered(splitter, part, after, claims, answers - 1)
 
 
 def play_start(splitter: Splitter[_Cases], cases: _Cases, start: Start) -> list[tuple[_Cases, Outcome]]:
     if start.entering:
         return splitter.branches(cases, lambda: run_on(splitter, start.fight, lambda s: bring_in(s, start.entering)))
-    return _play(splitter, cases, start.fight, start.aim) if start.aim else [(cases, start.fight)]
+    if start.aim:
+        return play_chosen(splitter, cases, start.fight, start.aim, start.play.claims)
+    return [(cases, start.fight)]
 
 
 def progress(fight: Fight) -> tuple[int, ...]:
