@@ -38,7 +38,7 @@ from tussle.engine.events import (
     events_to_json,
 )
 from tussle.engine.flow.marks import give_marks, made_up_marks, make_up, read_marks, use_marks, written_marks
-from tussle.engine.flow.moves import make_move, play_move
+from tussle.engine.flow.moves import make_move, play_move, start_move
 from tussle.engine.flow.roster import enter, room_for, sides_of
 from tussle.engine.flow.rounds import advance, carry_on
 from tussle.engine.flow.turns import close_turn

@@ -137,15 +137,21 @@ def _built_in(scope: FightScope, who: int, name: str, action: Action) -> Action:
     return Action(context[who].name, name, text=action.text, words=action.words)
 
 
-def make_move(scope: FightScope, who: int, move: Move, target: int | None, claims: Mapping[str, Value]) -> None:
-    """Does a move that is known to be legal."""
+def start_move(scope: FightScope, who: int, move: Move, target: int | None, claims: Mapping[str, Value]) -> bool:
+    """Does a move that is known to be legal, all but closing the turn. True if that is due."""
     _note_move(scope, who)
     if legal.is_pick(scope.context.fight, move.name):
         hold_pick(scope, who, move.name, target, claims)
-        return
+        return False
     use_move(scope, who, move, target, claims)
     if move.timing == "turn":
         post_made(scope, who, str(move.name), target)
+    return move.timing == "turn"
+
+
+def make_move(scope: FightScope, who: int, move: Move, target: int | None, claims: Mapping[str, Value]) -> None:
+    """Does a move that is known to be legal."""
+    if start_move(scope, who, move, target, claims):
         close_turn(scope, who)
 
 

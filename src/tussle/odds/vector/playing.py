@@ -136,6 +136,15 @@ def _mark(scope: FightScope) -> None:
     use_marks(scope, make_up(scope.context.fight, lambda sides: scope.roll(sides).face))
 
 
+def choose(splitter: Splitter[_Cases], cases: _Cases, fight: Fight) -> list[tuple[_Cases, Aim | TussleError]]:
+    """What the tactic of whoever is to move plays."""
+
+    def below(count: int) -> int:
+        return int(settled(VectorContext(splitter).roll(count, None).face)) - 1 if count > 1 else 0
+
+    return splitter.branches(cases, lambda: tactic_aim(fight, fight.acting[0], below=below))
+
+
 def play_next(
     splitter: Splitter[_Cases], cases: _Cases, fight: Fight, claims: bool = False
 ) -> Iterator[tuple[_Cases, Outcome]]:
@@ -143,11 +152,7 @@ def play_next(
     if not fight.acting:
         yield from splitter.branches(cases, lambda: run_on(splitter, fight, _mark if fight.awaits_marks else advance))
         return
-
-    def below(count: int) -> int:
-        return int(settled(VectorContext(splitter).roll(count, None).face)) - 1 if count > 1 else 0
-
-    for part, aim in splitter.branches(cases, lambda: tactic_aim(fight, fight.acting[0], below=below)):
+    for part, aim in choose(splitter, cases, fight):
         yield from [(part, aim)] if isinstance(aim, TussleError) else play_chosen(splitter, part, fight, aim, claims)
 
 
