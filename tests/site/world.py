@@ -1,7 +1,6 @@
 """Builds people, communities and fights for tests, through the same services that pages use."""
 
 from dataclasses import dataclass
-from unittest.mock import patch
 
 from django.test import Client
 
@@ -89,10 +88,8 @@ class World:
 def world(game="ilrea", name="Glade", more_rules="", text=None, **settings):
     founder = person(f"{name} admin", host=True)
     # The search for faults in a new community's rules plays many fights. rulebooks/test_under_way.py tests it.
-    with patch.object(communities, "_founding_rules", communities.stored_rules):
-        community = communities.found(
-            founder, "", text or bundled_text(game) + more_rules, communities.Settings(name, **settings)
-        )
+    rules = text or bundled_text(game) + more_rules
+    community = communities.create(founder, "", rules, communities.Settings(name, **settings))
     founder.account.is_host = False
     founder.account.save()
     staff = person(f"{name} staff", community, Role.STAFF)

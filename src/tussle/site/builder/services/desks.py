@@ -188,11 +188,11 @@ def save_answers(desk: Desk, template: str, seen: str, *, despite_loss: bool) ->
 
 def found(desk: Desk) -> Community:
     desk = as_it_is_now(desk)
-    communities.findings_in(desk.draft)  # The slow part, before the lock is taken.
+    communities.must_have_no_faults(desk.draft)
     with transaction.atomic():
         bench = as_it_is_now(desk).bench
         bench.delete()
-        return communities.found(desk.actor, desk.invitation, desk.draft, communities.Settings(**bench.settings))
+        return communities.create(desk.actor, desk.invitation, desk.draft, communities.Settings(**bench.settings))
 
 
 def build_draft(

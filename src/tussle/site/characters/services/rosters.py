@@ -1,6 +1,8 @@
 """A whole roster, imported after a preview or exported."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Literal
 
@@ -166,31 +168,50 @@ def _save(actor: Actor, community: Community, one: PlannedCharacter) -> None:
         owners.hand_over(actor, character, one.player, "named in a roster import")
 
 
-@transaction.atomic
+def _basis(community: Community) -> list[object]:
+    """All that a plan is worked out from, besides the roster and the rules."""
+    tables = (community.characters, community.groups, community.members, community.owner_links)
+    return [list(table.order_by("pk").values()) for table in tables]
+
+
+@contextmanager
+def _saving(
+    actor: Actor, community: Community, content: bytes | str, order: Order | None, seal: str | None
+) -> Iterator[Plan]:
+    """Saves a roster in one transaction, which also covers the `with` block.
+
+    Reading it is slow, so that holds the write lock only if the community has changed meanwhile.
+    """
+    basis, plan = _basis(community), preview(actor, community, content, order)
+    with transaction.atomic():
+        if basis != _basis(community):
+            plan = preview(actor, community, content, order)
+        if seal is not None and seal != plan.seal:
+            raise StaleError("These characters have changed since the preview, so nothing was saved.", "Look again.")
+        for group in plan.groups:
+            community.groups.update_or_create(key=fold(group.name), defaults=asdict(group))
+        for one in plan.characters:
+            _save(actor, community, one)
+        yield plan
+
+
 def save_roster(
     actor: Actor, community: Community, content: bytes | str, order: Order | None = None, seal: str | None = None
 ) -> Plan:
     """Imports all of a roster or nothing, and gives what was done."""
-    plan = preview(actor, community, content, order)
-    if seal is not None and seal != plan.seal:
-        raise StaleError("These characters have changed since the preview, so nothing was saved.", "Look again.")
-    for group in plan.groups:
-        community.groups.update_or_create(key=fold(group.name), defaults=asdict(group))
-    for one in plan.characters:
-        _save(actor, community, one)
-    return plan
+    with _saving(actor, community, content, order, seal) as plan:
+        return plan
 
 
-@transaction.atomic
 def import_roster(
     actor: Actor, community: Community, content: bytes | str, order: Order | None = None, seal: str | None = None
 ) -> tuple[Plan, list[owner_links.AwaitedPlayer]]:
     """Saves a roster, and makes links for its players who need one. The caller must show them."""
     issuer = actor.must_be(Role.STAFF, community)
-    plan = save_roster(actor, community, content, order, seal)
-    named = {fold(owner.name) for owner in plan.owners}
-    waiting = (one for one in owner_links.awaited(actor, community) if not (one.link or one.opened_by))
-    return plan, [owner_links.issue(issuer, community, one) for one in waiting if fold(one.name) in named]
+    with _saving(actor, community, content, order, seal) as plan:
+        named = {fold(owner.name) for owner in plan.owners}
+        waiting = (one for one in owner_links.awaited(actor, community) if not (one.link or one.opened_by))
+        return plan, [owner_links.issue(issuer, community, one) for one in waiting if fold(one.name) in named]
 
 
 def export(actor: Actor, community: Community, format_: Format) -> bytes:

@@ -97,9 +97,13 @@ def _apply(community: Community, settings: Settings) -> None:
     community.save()
 
 
-def stored_rules(text: str) -> Rules:
+def _loadable(text: str) -> str:
     with under("rulebook"):
-        text = rulebook_from_text(storable(text), "rulebook").document.text
+        return rulebook_from_text(storable(text), "rulebook").document.text
+
+
+def stored_rules(text: str) -> Rules:
+    text = _loadable(text)
     return Rules.objects.get_or_create(digest=digest_of(text), defaults={"text": text})[0]
 
 
@@ -109,11 +113,10 @@ def findings_in(text: str) -> Findings:
     return check(read_rulebook(Document.parse(text, "rulebook")))
 
 
-def _founding_rules(text: str) -> Rules:
-    rules = stored_rules(text)
-    if text not in map(bundled_text, bundled_names()) and (problems := findings_in(rules.text).problems):
+def must_have_no_faults(text: str) -> None:
+    """Refuses the rules of a new community. It plays many fights, so call it outside any transaction."""
+    if text not in map(bundled_text, bundled_names()) and (problems := findings_in(_loadable(text)).problems):
         raise InputError([Problem("This rulebook has faults.", "Fix them, and try again.", ("rulebook",)), *problems])
-    return rules
 
 
 def was_deleted(slug: str) -> bool:
@@ -127,16 +130,23 @@ def _free_slug(name: str) -> str:
     return next(slug for slug in slugs if not (Community.objects.filter(slug=slug).exists() or was_deleted(slug)))
 
 
-@transaction.atomic
 def found(actor: Actor, invitation: str, rules: str, settings: Settings) -> Community:
     """Founds a community, with the actor as its admin. The host needs no invitation."""
+    invitations.must_be_founder(actor, invitation)
+    must_have_no_faults(rules)
+    return create(actor, invitation, rules, settings)
+
+
+@transaction.atomic
+def create(actor: Actor, invitation: str, rules: str, settings: Settings) -> Community:
+    """Stores a new community whose rules have passed `must_have_no_faults`."""
     account = actor.signed_in()
     if invitation:
         invitations.spend(invitation, invitations.Purpose.COMMUNITY)
         account.workbenches.filter(community=None).delete()  # Without the link she can never finish it.
     else:
         actor.must_be_host()
-    community = Community(slug=_free_slug(settings.name), rules=_founding_rules(rules))
+    community = Community(slug=_free_slug(settings.name), rules=stored_rules(rules))
     _apply(community, replace(settings, boards=settings.boards or list(community.rulebook.boards)))
     community.members.create(account=account, role=Role.ADMIN)
     community.editions.create(number=1, rules=community.rules, note="The first version", by=account.username)

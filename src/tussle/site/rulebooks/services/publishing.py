@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from tussle.campaign import GoneName, Renames, gone_names, renames_of
-from tussle.errors import Faults, IllegalActionError
+from tussle.errors import Faults, IllegalActionError, Problem
 from tussle.lint import Findings
 from tussle.rulebook import Rulebook
 from tussle.site.channels import outbox
@@ -93,7 +93,6 @@ def consequences(actor: Actor, community: Community, answers: Answers) -> Conseq
     )
 
 
-@transaction.atomic
 def publish(
     actor: Actor,
     community: Community,
@@ -105,17 +104,38 @@ def publish(
     despite_faults: bool = False,
 ) -> Edition:
     """Publishes the draft. Fights that are proposed or running keep the version that they have."""
-    community, answers, faults = rulebooks.locked(actor, community, seen), answers or {}, Faults()
-    if not community.draft:
+    draft = _with_draft(actor, community, seen).draft
+    note = short_text(note, "note", needed="Say what changed.")
+    # It plays many fights, so it comes before the write lock is taken.
+    found = [] if despite_faults else communities.findings_in(draft).problems
+    return _publish(actor, community, seen, note, answers or {}, found, despite_invalid)
+
+
+def _with_draft(actor: Actor, community: Community, seen: str) -> Community:
+    if not (community := rulebooks.locked(actor, community, seen)).draft:
         raise IllegalActionError("The draft is the same as the published rulebook.")
-    note, rules = short_text(note, "note", needed="Say what changed."), communities.stored_rules(community.draft)
+    return community
+
+
+@transaction.atomic
+def _publish(
+    actor: Actor,
+    community: Community,
+    seen: str,
+    note: str,
+    answers: Answers,
+    found: list[Problem],
+    despite_invalid: bool,
+) -> Edition:
+    community, faults = _with_draft(actor, community, seen), Faults()
+    rules = communities.stored_rules(community.draft)
     for one in _questions(community, rules.rulebook):
         if one.key not in answers:
             mend = f"Say whether it is now called {either(one.new_names)}."
             faults.add(f"The {one.what} {one.name} is gone.", mend, ("renames", one.key))
     faults.raise_any()
     carrying, anyway = _carrying(community, rules.rulebook, answers), "Confirm that you want to publish it anyway."
-    if not despite_faults and (found := communities.findings_in(community.draft).problems):
+    if found:
         faults.add(f"The draft has {counted(len(found), 'fault')}. {found[0].cause}", anyway)
     if not despite_invalid:
         if invalid := _invalid(carrying):

@@ -32,12 +32,13 @@ def server_setup(caller: Caller, role: str, staff_channel: str, *, shut_out: boo
     return discord_servers.ServerSetup(caller.server_id, caller.channel_id, staff_channel, role)
 
 
-@transaction.atomic
 def found(visit: Visit, rules: str, server: discord_servers.ServerSetup) -> DiscordLink:
     """Founds a server's community. Adding the bot to the server counts as the host's invitation."""
     founder = Actor(Account(pk=visit.account.pk, username=visit.account.username, is_host=True))
     settings = communities.Settings(visit.caller.server_name, private=True, format=Community.Format.MARKDOWN)
-    return discord_servers.connect(Actor(visit.account), communities.found(founder, "", rules, settings), server)
+    communities.must_have_no_faults(rules)
+    with transaction.atomic():
+        return discord_servers.connect(Actor(visit.account), communities.create(founder, "", rules, settings), server)
 
 
 def connect_own(visit: Visit, typed: str, server: discord_servers.ServerSetup) -> DiscordLink:
