@@ -43,6 +43,7 @@ from tussle.engine.flow.roster import enter, room_for, sides_of
 from tussle.engine.flow.rounds import advance, carry_on
 from tussle.engine.flow.turns import close_turn
 from tussle.engine.interpreter.context import ActionContext
+from tussle.engine.interpreter.entering import get_ready
 from tussle.engine.interpreter.pools import refill
 from tussle.engine.interpreter.references import FighterRef
 from tussle.engine.interpreter.run import use_move

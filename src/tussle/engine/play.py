@@ -14,7 +14,7 @@ from tussle.engine.flow.rounds import carry_on
 from tussle.engine.interpreter.context import ActionContext
 from tussle.engine.interpreter.moments import fire
 from tussle.engine.interpreter.scope import FightScope
-from tussle.engine.state import Fight, Setup
+from tussle.engine.state import Fight, Level, Setup
 from tussle.engine.status import status
 from tussle.errors import InputError, under
 from tussle.language import DiceSource, Die, EvalContext, GivenDice, as_whole, random_dice, read_number
@@ -96,8 +96,8 @@ def set_up(
     return Setup(rulebook, chosen, rounds, turns, sides), sheets
 
 
-def bring_in(scope: FightScope, sheets: Sequence[Sheet]) -> None:
-    enter(scope, sheets)
+def bring_in(scope: FightScope, sheets: Sequence[Sheet], filled: Sequence[Mapping[str, Level]] = ()) -> None:
+    enter(scope, sheets, filled)
     fire(scope, "start")
     if (opening := scope.rulebook.fight.opening) != "none":
         scope.context.update(opening=True, queue=tuple(range(len(sheets) if opening == "everyone" else 1)))

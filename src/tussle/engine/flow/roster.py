@@ -7,7 +7,7 @@ from tussle import limits
 from tussle.engine.interpreter.entering import get_ready
 from tussle.engine.interpreter.moments import fire_for
 from tussle.engine.interpreter.scope import FightScope
-from tussle.engine.state import Fighter
+from tussle.engine.state import Fighter, Level
 from tussle.errors import InputError, LimitError, under
 from tussle.language import EvalContext, Value
 from tussle.rulebook import FewFaults, Rulebook, Sheet, read_sheet
@@ -71,8 +71,8 @@ def read_roster(rulebook: Rulebook, options: Mapping[str, Value], fighters: Sequ
     return sheets
 
 
-def enter(scope: FightScope, sheets: Sequence[Sheet]) -> range:
-    """Puts the fighters into the fight, and gives their positions."""
+def enter(scope: FightScope, sheets: Sequence[Sheet], filled: Sequence[Mapping[str, Level]] = ()) -> range:
+    """Puts the fighters into the fight, and gives their positions. `filled` holds their pools, if those are known."""
     context, first = scope.context, len(scope.context.fight.fighters)
     for sheet in sheets:
         fighters = context.fight.fighters
@@ -80,7 +80,7 @@ def enter(scope: FightScope, sheets: Sequence[Sheet]) -> range:
         context.update(fighters=(*fighters, Fighter(sheet, team)))
     entered = range(first, first + len(sheets))
     for who in entered:
-        get_ready(scope, who, {})
+        get_ready(scope, who, filled[who - first] if filled else {})
     for who in entered:
         fire_for(scope, who, "enter")
     context.tell_other_dice()

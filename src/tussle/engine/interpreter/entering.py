@@ -10,14 +10,14 @@ from tussle.engine.interpreter.moments import fire_for
 from tussle.engine.interpreter.pools import fill_pools
 from tussle.engine.interpreter.scope import FightScope
 from tussle.engine.legal import summon_refusal
-from tussle.engine.state import Fight, Fighter
+from tussle.engine.state import Fight, Fighter, Level
 from tussle.errors import InputError, RuleError
-from tussle.language import Number, as_number
+from tussle.language import as_number
 from tussle.rulebook import Sheet, always_on, as_written, read_sheet
 from tussle.text import fold
 
 
-def get_ready(scope: FightScope, who: int, pools: Mapping[str, Number]) -> None:
+def get_ready(scope: FightScope, who: int, pools: Mapping[str, Level]) -> None:
     for name in always_on(scope.rulebook, scope.context[who].sheet.values):
         replace_effect(scope, who, new_effect(scope, who, str(name), who, {}))
     fill_pools(scope, who, pools)
@@ -73,5 +73,5 @@ def summon(scope: FightScope, summoner: int, kind: str) -> None:
     if fight.in_round and has_turn and (context.together is None):
         context.update(queue=_after(fight.queue, summoner, who))
     context.tell(Joined(sheet.name, waits=False))
-    get_ready(scope, who, pools)
+    get_ready(scope, who, {pool: Level(full, full, full) for pool, full in pools.items()})
     fire_for(scope, who, "enter")

@@ -34,14 +34,14 @@ def _fill_own(scope: FightScope, who: int, name: str) -> Level:
     return scope.context[who].pools[name]
 
 
-def fill_pools(scope: FightScope, who: int, given: Mapping[str, Number]) -> None:
-    """Fills a newcomer's pools. Those that are `given` start full at that amount, whatever their formulas."""
+def fill_pools(scope: FightScope, who: int, given: Mapping[str, Level]) -> None:
+    """Fills a newcomer's pools. Those that are `given` start at that level, whatever their formulas."""
     context = scope.context
     for name, pool in scope.rulebook.pools.items():
         holders = context.fight.sharing(who, name) if pool.side else ()
         held = next((context[one].pools[name] for one in holders if name in context[one].pools), None)
         if name in given:
-            _store_own(scope, who, name, Level(given[name], given[name], given[name]))
+            _store_own(scope, who, name, given[name])
         elif held is None:
             _fill_own(scope, who, name)
         elif pool.side == "shared":
@@ -63,7 +63,8 @@ def _within_bounds(scope: FightScope, who: int, name: str, amount: Number) -> Nu
     floor, full = scope.rulebook.pools[name].floor, scope.context[who].pools[name].full
     if floor:
         amount = extreme(amount, scope.of(who).typed(floor, as_number), highest=True)
-    return exact(amount if full is None else extreme(amount, full, highest=False))
+    # `full` comes first, so that a study of all builds sees when it is only a cap.
+    return exact(amount if full is None else extreme(full, amount, highest=False))
 
 
 def _worked_out(scope: FightScope, who: int, name: str, how: PoolChange, working: Working) -> tuple[Working, Number]:
