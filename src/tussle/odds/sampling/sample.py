@@ -19,7 +19,16 @@ from tussle.odds.sampling.cases import SampledCases
 from tussle.odds.sampling.endless import Stalemates
 from tussle.odds.start import Start
 from tussle.odds.vector.number import Vector
-from tussle.odds.vector.playing import Outcome, play_next, play_start, progress, settled_value, with_numbers
+from tussle.odds.vector.playing import (
+    Chooser,
+    Outcome,
+    choose,
+    play_next,
+    play_start,
+    progress,
+    settled_value,
+    with_numbers,
+)
 from tussle.odds.vector.splitter import IntArray, Splitter, unless_failed
 
 _FIRST_BATCH = 16
@@ -65,8 +74,10 @@ def _filled(fight: Fight, numbers: Iterable[Number]) -> Fight:
 class _Batch:
     """Plays fights in groups, each a table with a column for each fight: its actions so far, then its numbers."""
 
-    def __init__(self, rng: np.random.Generator, budget: Budget, tally: Tally, stalemates: Stalemates) -> None:
-        self._rng, self._tally, self._stalemates = rng, tally, stalemates
+    def __init__(
+        self, rng: np.random.Generator, budget: Budget, tally: Tally, stalemates: Stalemates, chooser: Chooser
+    ) -> None:
+        self._rng, self._tally, self._stalemates, self._chooser = rng, tally, stalemates, chooser
         self._splitter: Splitter[SampledCases] = Splitter(budget)
         self._groups: dict[_Key, list[IntArray]] = {}
         self._order: list[tuple[int, tuple[int, ...], int, _Key]] = []
@@ -116,7 +127,9 @@ class _Batch:
                 low if low == high else Vector(self._splitter, row, 1, max(-low, high)) for row, low, high in bounds
             )
             cases = SampledCases(self._rng, np.ones(table.shape[1], bool))
-            self._sort_in(play_next(self._splitter, cases, _filled(fight, numbers), claims), table[0] + 1)
+            self._sort_in(
+                play_next(self._splitter, cases, _filled(fight, numbers), claims, self._chooser), table[0] + 1
+            )
 
     def play(self, start: Start, fights: int) -> None:
         tally = self._tally
@@ -136,14 +149,14 @@ def generator(seed: str) -> np.random.Generator:
     return np.random.default_rng(int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest()))
 
 
-def sampled_odds(start: Start, samples: int, seed: str, budget: Budget) -> Odds:
+def sampled_odds(start: Start, samples: int, seed: str, budget: Budget, chooser: Chooser = choose) -> Odds:
     """Plays batches for as long as the budget lasts. The last may overdraw: to drop it would lose its long fights."""
     rng, tally = generator(seed), Tally()
-    stalemates = Stalemates(budget.another(min(budget.units, limits.ODDS_WORK)), start.play.claims)
+    stalemates = Stalemates(budget.another(min(budget.units, limits.ODDS_WORK)), start.play.claims, chooser)
     size = min(samples, _FIRST_BATCH)
     while size > 0:
         own = budget.another(max(3 * budget.units, _LEAST_FOR_A_BATCH))
-        batch = _Batch(rng, own, tally, stalemates)
+        batch = _Batch(rng, own, tally, stalemates, chooser)
         batch.play(start, size)
         budget.spent += own.spent
         affordable = budget.left / ((own.spent + 1) * batch.unshared_work / size) if own.left > 0 else 0

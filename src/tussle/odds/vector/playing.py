@@ -37,6 +37,8 @@ _Result = TypeVar("_Result")
 _WORK_IN_AN_ACTION = 400
 _MOST_ANSWERS = 8
 Outcome: TypeAlias = Fight | TussleError
+Chooser: TypeAlias = Callable[[Splitter[Any], Any, Fight], Iterable[tuple[Any, Aim | TussleError]]]
+"""Stands in for `choose`, where the fighters do not follow their tactics."""
 
 
 class VectorContext(EvalContext):
@@ -146,25 +148,30 @@ def choose(splitter: Splitter[_Cases], cases: _Cases, fight: Fight) -> list[tupl
 
 
 def play_next(
-    splitter: Splitter[_Cases], cases: _Cases, fight: Fight, claims: bool = False
+    splitter: Splitter[_Cases], cases: _Cases, fight: Fight, claims: bool = False, chooser: Chooser = choose
 ) -> Iterator[tuple[_Cases, Outcome]]:
     """Plays one action, or what comes after a pause."""
     if not fight.acting:
         yield from splitter.branches(cases, lambda: run_on(splitter, fight, _mark if fight.awaits_marks else advance))
         return
-    for part, aim in choose(splitter, cases, fight):
+    for part, aim in chooser(splitter, cases, fight):
         yield from [(part, aim)] if isinstance(aim, TussleError) else play_chosen(splitter, part, fight, aim, claims)
 
 
 def play_answered(
-    splitter: Splitter[_Cases], cases: _Cases, fight: Fight, claims: bool = False, answers: int = _MOST_ANSWERS
+    splitter: Splitter[_Cases],
+    cases: _Cases,
+    fight: Fight,
+    claims: bool = False,
+    chooser: Chooser = choose,
+    answers: int = _MOST_ANSWERS,
 ) -> Iterator[tuple[_Cases, Outcome]]:
     """Plays an attack together with its answer, so that what waits in between makes no positions of its own."""
-    for part, after in play_next(splitter, cases, fight, claims):
+    for part, after in play_next(splitter, cases, fight, claims, chooser):
         if isinstance(after, TussleError) or after.over or nothing_waits(after) or not answers:
             yield part, after
         else:
-            yield from play_answered(splitter, part, after, claims, answers - 1)
+            yield from play_answered(splitter, part, after, claims, chooser, answers - 1)
 
 
 def play_start(splitter: Splitter[_Cases], cases: _Cases, start: Start) -> list[tuple[_Cases, Outcome]]:
