@@ -41,12 +41,12 @@ def shares(odds):
     return {"A": odds.wins["A"], "B": odds.wins["B"], "draw": odds.draw, "endless": odds.endless}
 
 
-def _every_way(attempt, faces=(), chance=1.0):
+def every_way(attempt, faces=(), chance=1.0):
     try:
         yield attempt(faces).fight, chance
     except DieNeededError as needed:
         for face in range(1, needed.sides + 1):
-            yield from _every_way(attempt, (*faces, face), chance / needed.sides)
+            yield from every_way(attempt, (*faces, face), chance / needed.sides)
 
 
 def by_every_face(start):
@@ -57,7 +57,7 @@ def by_every_face(start):
         if fight.over:
             return {("".join(fight.winners) or "draw", number): 1.0}
         action = tactic_action(fight, fight.acting[0])
-        return mixed(_every_way(lambda faces: play_action(fight, action, faces)))
+        return mixed(every_way(lambda faces: play_action(fight, action, faces)))
 
     def mixed(ways):
         found = defaultdict(float)
@@ -66,7 +66,7 @@ def by_every_face(start):
                 found[end] += chance * share
         return found
 
-    return mixed(_every_way(lambda faces: open_fight(start.fight.setup, start.entering, faces)))
+    return mixed(every_way(lambda faces: open_fight(start.fight.setup, start.entering, faces)))
 
 
 def by_playing(start, fights):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from math import inf
 
+from tussle.odds.best.solution import Solution
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.effort import Effort
 from tussle.odds.exact.graph import Graph
@@ -20,16 +21,20 @@ class Forecaster:
     def __init__(self, effort: Effort, starts: int = 1) -> None:
         self._effort, self._starts = effort, starts
         self._graph: Graph | None = None
+        self.solution = Solution(effort.budget())
         self._why_sampled = "" if effort.samples is None else "a sample was asked for"
 
     def odds(self, start: Start) -> Odds:
         effort = self._effort
         if not self._why_sampled:
             try:
+                if start.play.best:
+                    return self.solution.odds(start, effort.charted)
                 self._graph = self._graph or Graph(effort.budget(), start.play.claims)
                 return exact_odds(self._graph, start, effort.charted)
             except TooBigError as error:
-                self._why_sampled, self._graph = str(error), None
+                self._why_sampled = str(error)
+                self._graph, self.solution = None, Solution(Budget(0))  # Lets go of their memory.
         budget = Budget(inf if effort.samples else effort.sample_work / self._starts, effort.heartbeat)
         odds = sampled_odds(start, effort.samples or USUAL_SAMPLES, effort.seed, budget)
         return replace(odds, why_sampled=self._why_sampled)

@@ -1,6 +1,7 @@
 """A duel as situations, each with a grid of the two healths. What an action does is worked out once for each."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -72,7 +73,7 @@ class Graph:
 
     def __init__(self, budget: Budget, claims: bool = False) -> None:
         self.budget, self._claims = budget, claims
-        self.situations: dict[Fight, Situation] = {}
+        self.situations: dict[Hashable, Situation] = {}
         self.splitter: Splitter[ExactCases] = Splitter(budget)
         self._limit = FarFromTheLimit(self._work_out)
 
@@ -90,6 +91,11 @@ class Graph:
             check_states(self.states)
         return found
 
+    def lay_out(self, fight: Fight) -> None:
+        """Takes the grid's shape from the first position that is seen."""
+        if not self.situations:
+            self.grid = Grid(fight, self.splitter)
+
     def enter(self, start: Start) -> tuple[list[Origin], list[tuple[End, int, float]]]:
         """Plays the start. Gives the situations that it leads to, and the endings that it reaches with their rounds."""
         origins, ended = [], []
@@ -97,8 +103,7 @@ class Graph:
             if fight.over:
                 ended.append((end_of(fight), fight.round, chance))
                 continue
-            if not self.situations:
-                self.grid = Grid(fight, self.splitter)
+            self.lay_out(fight)
             emptied, cell = self.grid.located(fight)
             origins.append(Origin(fight.round, self.situation(emptied), self.grid.mass_at(cell, chance)))
         return origins, ended

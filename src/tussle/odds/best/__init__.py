@@ -1,0 +1,1 @@
+"""Best play in a duel, exactly. Start with `game.py`."""

@@ -1,0 +1,99 @@
+"""A situation in which players choose. The first fighter's choices are its rows, and the second's its columns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from tussle.engine import Aim
+from tussle.odds.exact.graph import Exit, Situation
+from tussle.odds.exact.kernels import Kernel
+from tussle.odds.exact.mass import expected
+from tussle.odds.vector.splitter import BoolArray, Chances, IntArray
+
+Line: TypeAlias = tuple[Aim, ...]
+"""What one fighter chooses: a move, a list of secret picks, or nothing where it is not asked."""
+Mixes: TypeAlias = tuple[Chances, Chances]
+"""For each fighter, how often it plays each of its lines in each cell."""
+Allowed: TypeAlias = tuple[BoolArray, BoolArray]
+SIGNS = (1, -1)
+"""A value is the first fighter's chance to win less the second's, so a fight that nobody wins is worth 0."""
+TIE = 1e-12
+"""Values that are nearer than this are equal."""
+
+
+class Step(NamedTuple):
+    target: "Node"
+    rounds: int
+    kernel: Kernel
+
+    @property
+    def work(self) -> float:
+        """What it costs to carry a grid along it, in cells."""
+        (first, second, _), (rows, columns) = self.kernel, self.target.shape
+        sums = (0 if first is None else first.size * columns) + (0 if second is None else second.size * rows)
+        return 1_000 + rows * columns / 2 + sums / 50
+
+
+@dataclass(eq=False)
+class Option:
+    """What follows one row and one column. Its arrays may need broadcasting to the grid."""
+
+    place: tuple[int, int]
+    steps: list[Step]
+    exits: list[Exit]
+    payoff: Chances
+    """The value of its exits."""
+
+    def worth(self) -> Chances:
+        return sum((expected(step.target.value, step.kernel) for step in self.steps), self.payoff)
+
+
+@dataclass(eq=False)
+class Node(Situation):
+    """Its `edges` and `exits` are those of best play, once that is known."""
+
+    ready: int = 0
+    """In a round of secret picks, how many of those to pick are done with their open moves."""
+    may_merge: bool = False
+    cells: IntArray | None = None
+    """Where an attack waits: the place that stands for each of its amounts at each health."""
+    lines: tuple[list[Line], list[Line]] = field(default_factory=lambda: ([], []))
+    allowed: Allowed = field(init=False)
+    """Where each line is legal. It may need broadcasting to the grid."""
+    options: list[Option] = field(default_factory=list)
+    value: Chances = field(init=False)
+    mixes: Mixes = field(init=False)
+    solved: bool = False
+
+    @property
+    def is_secret(self) -> bool:
+        return min(map(len, self.lines)) > 1
+
+    def steps(self) -> Iterator[Step]:
+        return (step for option in self.options for step in option.steps)
+
+    def table(self, worth: Callable[[Option], Chances] = Option.worth) -> Chances:
+        """A grid for each row and column."""
+        table = np.zeros((*map(len, self.lines), *self.shape))
+        for option in self.options:
+            table[option.place] = worth(option)
+        return table
+
+    def share(self, option: Option) -> Chances:
+        """How often best play takes the option in each cell."""
+        row, column = option.place
+        shares: Chances = self.mixes[0][row] * self.mixes[1][column]
+        return shares
+
+
+def seen_by(who: int, table: Chances) -> Chances:
+    """The table with this fighter's lines as its rows, and the values that it wants high."""
+    return -table.swapaxes(0, 1) if who else table
+
+
+def against(table: Chances, mix: Chances) -> Chances:
+    """The value of each row against this mix of the columns."""
+    values: Chances = (table * mix).sum(axis=1)
+    return values

@@ -1,0 +1,107 @@
+"""Finds the value of every cell, backwards from the endings.
+
+Nodes that can come back to each other are a group, which is solved once all that it leads to are. Each pass over a
+group looks one round further ahead, until its values settle.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+
+import numpy as np
+
+from tussle.odds.best.group import Group
+from tussle.odds.best.matrix import best_mixes
+from tussle.odds.best.nodes import TIE, Node, Option
+from tussle.odds.best.stalling import break_stalls
+from tussle.odds.budget import Budget
+from tussle.odds.vector.splitter import Chances
+
+_MOST_PASSES = 300
+
+
+def _last_first(roots: Iterable[Node], onwards: Callable[[Node], Iterable[Node]], seen: set[Node]) -> list[Node]:
+    """The nodes that are not yet `seen`, each after those that it leads to."""
+    found, path = [], list[tuple[Node | None, Iterator[Node]]]([(None, iter(roots))])
+    while path:
+        if node := next((one for one in path[-1][1] if one not in seen), None):
+            seen.add(node)
+            path.append((node, iter(onwards(node))))
+        elif done := path.pop()[0]:
+            found.append(done)
+    return found
+
+
+def _groups(roots: Sequence[Node]) -> list[list[Node]]:
+    """Kosaraju's strongly connected parts, each after those that it leads to."""
+
+    def unsolved(nodes: Iterable[Node]) -> Iterator[Node]:
+        return (node for node in nodes if node.options and not node.solved)
+
+    nodes = _last_first(unsolved(roots), lambda node: unsolved(step.target for step in node.steps()), set())
+    places = {node: place for place, node in enumerate(nodes)}
+    sources: dict[Node, list[Node]] = {node: [] for node in nodes}
+    for node in nodes:
+        for target in unsolved(step.target for step in node.steps()):
+            sources[target].append(node)
+    seen: set[Node] = set()
+    groups = [_last_first([node], sources.__getitem__, seen) for node in reversed(nodes) if node not in seen]
+    return [sorted(group, key=places.__getitem__) for group in reversed(groups)]
+
+
+def _note(node: Node, value: Chances) -> float:
+    """Stores a node's values, and gives the most that one has moved."""
+    moved, node.value = float(np.abs(value - node.value).max()), value
+    return moved
+
+
+def _full_pass(group: Group) -> float:
+    moved = 0.0
+    for node in group.nodes:
+        value, node.mixes = best_mixes(group.table(node), node.allowed, group.budget)
+        moved = max(moved, _note(node, value))
+    return moved
+
+
+def _in_use(group: Group) -> dict[Node, list[Option]]:
+    """The options that are best somewhere, in the nodes that those lead to. Most are never best."""
+    options = {node: [one for one in node.options if node.is_secret or node.share(one).any()] for node in group.nodes}
+    entered = {step.target for used in options.values() for option in used for step in option.steps}
+    return {node: used for node, used in options.items() if node in entered}
+
+
+def _quick_pass(group: Group, in_use: dict[Node, list[Option]]) -> float:
+    moved = 0.0
+    for node, options in in_use.items():
+        if node.is_secret:
+            value = best_mixes(group.table(node), node.allowed, group.budget)[0]
+        else:
+            value = reduce(np.minimum if len(node.lines[1]) > 1 else np.maximum, map(group.worth, options))
+        moved = max(moved, _note(node, value))
+    return moved
+
+
+def _settles(group: Group) -> bool:
+    passes = 0
+    while passes < _MOST_PASSES:
+        if _full_pass(group) <= TIE or not group.has_cycles:
+            return True
+        in_use = _in_use(group)
+        for _ in range(min(passes + 2, _MOST_PASSES - passes)):
+            passes += 1
+            if _quick_pass(group, in_use) <= TIE / 2:
+                break
+    return False
+
+
+def solve(roots: Sequence[Node], budget: Budget) -> list[Node]:
+    """Gives values and best play to all that these nodes lead to and that is not solved. Gives those nodes."""
+    groups = _groups(roots)
+    for nodes in groups:
+        for node in nodes:
+            node.value, node.explored = np.zeros(node.shape), False
+        group = Group(nodes, budget)
+        if not _settles(group) or (group.has_cycles and break_stalls(group)):
+            from tussle.odds.best.long_fights import improve  # SciPy takes longer to load than most odds take.
+
+            improve(group)
+    return [node for nodes in groups for node in nodes]
