@@ -11,8 +11,12 @@ from tussle.rulebook import Effect, Formula, Rulebook, always_on
 
 
 def duration_of(effect: Effect) -> tuple[Unit, Formula] | None:
-    units: tuple[Unit, ...] = ("turns", "opposing_turns", "rounds")
-    return next(((unit, formula) for unit in units if (formula := getattr(effect.lasts, unit))), None)
+    lasts = effect.lasts
+    if lasts.turns:
+        return "turns", lasts.turns
+    if lasts.opposing_turns:
+        return "opposing_turns", lasts.opposing_turns
+    return ("rounds", lasts.rounds) if lasts.rounds else None
 
 
 def _texts(values: Mapping[str, Value]) -> tuple[tuple[str, str], ...]:

@@ -3,7 +3,7 @@
 from tussle.language.chance import rank_with_rerolls
 from tussle.language.context import DiceSource, Die, EvalContext, Handful, OutOfWorkError, WorkLimit, check_sides
 from tussle.language.evaluate import ORDERINGS, compare, evaluate, loop_over, point_at, scored_faces, work_out
-from tussle.language.explain import explain, joined, number_working, readable, unnarrated
+from tussle.language.explain import explain, joined, number_working, readable
 from tussle.language.functions import FUNCTIONS
 from tussle.language.given_dice import GivenDice, read_faces
 from tussle.language.keyed_dice import KeyedDice, random_dice, seeded_dice

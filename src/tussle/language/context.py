@@ -87,12 +87,14 @@ class EvalContext:
         self.rolled: list[Die] = []
         self.work_left = work
         self._limit = _LIMIT.get()
-        self.paid_to = work if self._limit else 0
+        self.paid_to = max(0, work) if self._limit else 0
         """`work_left` may fall this far before a limit must be looked at."""
 
     def spend(self, work: int = 1) -> None:
         self.work_left -= work
-        if self._limit and self.work_left < self.paid_to:
+        if self.work_left >= self.paid_to:
+            return
+        if self._limit:
             paid_to = max(0, self.work_left - _WORK_PAID_AHEAD)
             self._limit.spend(self.paid_to - paid_to)
             self.paid_to = paid_to
@@ -120,9 +122,9 @@ class EvalContext:
         self.rolled[-1] = Die(self.rolled[-1].sides, self.rolled[-1].face, whose, needed)
         return self.rolled[-1]
 
-    def recalled(self, work: Callable[[], _Result]) -> _Result:
+    def recalled(self, work: Callable[..., _Result], *arguments: object) -> _Result:
         """Calls `work`, which must change nothing. A context that repeats an action may give its earlier result."""
-        return work()
+        return work(*arguments)
 
     def settled(self, value: Value) -> Value:
         """The value as one for all cases, in a context that plays many at once."""

@@ -12,11 +12,12 @@ from tussle.language import chance
 from tussle.language.context import EvalContext, Handful
 from tussle.language.scope import Scope
 from tussle.language.syntax import tree
-from tussle.language.syntax.tree import Node
+from tussle.language.syntax.tree import Attribute, Compare, Constant, Name, Node
 from tussle.language.values import Number, Value, as_list, as_number, as_whole, bounded_list, calculate
 from tussle.language.working import Throw
 
 _MOST_FACES_SCORED = 1_000
+_OVER_FACES = ("count", "sum")
 ORDERINGS: dict[str, Callable[[Number, Number], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -55,6 +56,15 @@ def evaluate(node: Node, scope: Scope) -> Value:
         evaluation.work_left -= 1  # As `spend` does it, without a call for each of the many nodes.
         if evaluation.work_left < evaluation.paid_to:
             evaluation.spend(0)
+        # Three nodes in four are of these kinds, so they too are spared a call.
+        if type(node) is Name:
+            return scope.read(node.name)
+        if type(node) is Attribute:
+            return scope.attribute(evaluate(node.owner, scope), node.name)
+        if type(node) is Constant:
+            return node.value
+        if type(node) is Compare:
+            return compare(node.sign, evaluate(node.left, scope), evaluate(node.right, scope), scope)
         return _RULES[type(node)](node, scope)
     except TussleError as error:
         point_at(node, error)
@@ -64,15 +74,18 @@ def evaluate(node: Node, scope: Scope) -> Value:
 def loop_over(loop: tree.Loop, scope: Scope) -> Iterator[Scope]:
     for item in as_list(evaluate(loop.source, scope)):
         scope.evaluation.spend(1 + len(scope.names) // 32)
-        inner = scope.also(**{loop.variable: item})
+        inner = scope.naming(loop.variable, item)
         if loop.where is None or evaluate(loop.where, inner):
             yield inner
 
 
 def compare(sign: str, left: Value, right: Value, scope: Scope) -> bool:
     if sign in ORDERINGS:
+        if type(left) is int and type(right) is int:
+            return ORDERINGS[sign](left, right)
         return ORDERINGS[sign](as_number(left), as_number(right))
-    scope.evaluation.spend_on(left, right)
+    if type(left) is tuple or type(right) is tuple:
+        scope.evaluation.spend_on(left, right)
     if sign in ("has", "lacks"):
         return scope.has(left, right) == (sign == "has")
     if sign in ("in", "not in"):
@@ -96,14 +109,14 @@ def scored_faces(call: tree.Call, scope: Scope) -> tuple[Handful, list[Value]] |
 
     Odds can then add up one die at a time. None if the call is anything else, or if more than those dice is rolled.
     """
-    each = call.arguments[0] if call.name in ("count", "sum") and len(call.arguments) == 1 else None
+    each = call.arguments[0] if call.name in _OVER_FACES and len(call.arguments) == 1 else None
     if not (isinstance(each, tree.Each) and len(each.loops) == 1 and isinstance(each.loops[0].source, tree.Faces)):
         return None
     loop, dice, quiet = each.loops[0], each.loops[0].source.dice, scope.also()
     quiet.evaluation = EvalContext(work=scope.evaluation.work_left // 2)
 
     def score(face: int) -> Value:
-        inner = quiet.also(**{loop.variable: face})
+        inner = quiet.naming(loop.variable, face)
         counts = loop.where is None or evaluate(loop.where, inner)
         return scope.call(call.name, [(evaluate(each.value, inner),) if counts else ()])
 
@@ -116,7 +129,7 @@ def scored_faces(call: tree.Call, scope: Scope) -> tuple[Handful, list[Value]] |
 
 
 def _call(node: tree.Call, scope: Scope) -> Value:
-    if not scope.evaluation.narrated and (pool := scored_faces(node, scope)):
+    if node.name in _OVER_FACES and not scope.evaluation.narrated and (pool := scored_faces(node, scope)):
         scores = tuple(score for score in pool[1] if type(score) is int and abs(score) <= limits.SIDES)
         total = scope.evaluation.total(pool[0]._replace(scores=scores)) if len(scores) == pool[0].sides else None
         if total is not None:
@@ -162,7 +175,7 @@ def _items(loop: tree.Loop, scope: Scope) -> list[Value]:
 
 
 def _scorer(loop: tree.Loop, by: Node, scope: Scope) -> Callable[[Value], Number]:
-    return lambda item: as_number(evaluate(by, scope.also(**{loop.variable: item})))
+    return lambda item: as_number(evaluate(by, scope.naming(loop.variable, item)))
 
 
 def _rank(node: tree.Rank, scope: Scope) -> Value:
@@ -183,9 +196,6 @@ def _draw(node: tree.Draw, scope: Scope) -> Value:
 
 
 _RULES: dict[type[Node], Callable[[Any, Scope], Value]] = {
-    tree.Constant: lambda node, scope: node.value,
-    tree.Name: lambda node, scope: scope.read(node.name),
-    tree.Attribute: lambda node, scope: scope.attribute(evaluate(node.owner, scope), node.name),
     tree.Call: _call,
     tree.ListOf: lambda node, scope: bounded_list([evaluate(item, scope) for item in node.items]),
     tree.Each: _each,
@@ -196,9 +206,6 @@ _RULES: dict[type[Node], Callable[[Any, Scope], Value]] = {
     tree.Negative: lambda node, scope: -as_number(evaluate(node.operand, scope)),
     tree.Not: lambda node, scope: not evaluate(node.operand, scope),
     tree.Logic: _logic,
-    tree.Compare: lambda node, scope: compare(
-        node.sign, evaluate(node.left, scope), evaluate(node.right, scope), scope
-    ),
     tree.On: lambda node, scope: scope.on(evaluate(node.effect, scope), evaluate(node.bearer, scope)),
     tree.Dice: lambda node, scope: throw(node, scope).value,
     tree.Between: lambda node, scope: throw(node, scope).value,

@@ -12,7 +12,7 @@ from tussle.language.scope import Scope, unexplained
 from tussle.language.second_look import second_look
 from tussle.language.syntax import tree
 from tussle.language.syntax.tree import Node
-from tussle.language.values import Value, as_list, as_number, calculate, exact, is_number
+from tussle.language.values import as_list, as_number, calculate, exact, is_number
 from tussle.language.working import (
     Adjusted,
     Applied,
@@ -29,14 +29,10 @@ from tussle.language.working import (
 _MOST_PARTS = 60
 
 
-def unnarrated(node: Node, scope: Scope) -> Value:
-    return scope.evaluation.recalled(partial(evaluate, node, scope))
-
-
 def explain(node: Node, scope: Scope) -> Worked:
     """Gives the same value, from the same dice, as `evaluate`."""
     if not scope.evaluation.narrated:
-        return unexplained(unnarrated(node, scope))
+        return unexplained(scope.evaluation.recalled(evaluate, node, scope))
     rolled_before = len(scope.evaluation.rolled)
     try:
         scope.evaluation.spend()

@@ -32,8 +32,13 @@ class Scope:
 
     def also(self, /, **names: Value) -> Self:
         scope = self.only(self.names | names)
-        scope.workings = {name: working for name, working in self.workings.items() if name not in names}
+        if self.workings:
+            scope.workings = {name: working for name, working in self.workings.items() if name not in names}
         return scope
+
+    def naming(self, name: str, value: Value) -> Self:
+        """As `also`, for one name. It is quicker where there is no working to keep."""
+        return self.also(**{name: value}) if self.workings else self.only({**self.names, name: value})
 
     def roller(self) -> str | None:
         """Whose dice are rolled here."""
@@ -60,9 +65,14 @@ class Scope:
     def call(self, name: str, arguments: Sequence[Value]) -> Value:
         if name not in FUNCTIONS:
             raise RuleError(f'Unknown function "{name}".', suggestion(name, [*FUNCTIONS, *SPECIAL_FUNCTIONS]))
-        self.evaluation.spend(sum(len(argument) for argument in arguments if isinstance(argument, tuple)))
-        FUNCTIONS[name].check_count(name, len(arguments))
-        return FUNCTIONS[name].work(*arguments)
+        function, items = FUNCTIONS[name], 0
+        for argument in arguments:
+            if type(argument) is tuple:
+                items += len(argument)
+        if items:
+            self.evaluation.spend(items)
+        function.check_count(name, len(arguments))
+        return function.work(*arguments)
 
     def has(self, owner: Value, what: Value) -> bool:
         if owner is None:

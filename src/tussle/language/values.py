@@ -137,10 +137,10 @@ def is_number(value: Value) -> TypeGuard[Number]:
 
 def as_number(value: Value) -> Number:
     """The value as a number. Flags count as 1 and 0, as they do in a spreadsheet."""
+    if type(value) is int or type(value) is Fraction or is_unsettled(value):
+        return value
     if isinstance(value, int):
         return int(value)
-    if is_unsettled(value) or isinstance(value, Fraction):
-        return value
     raise _wrong_type("A number", value)
 
 
@@ -165,7 +165,7 @@ def bounded_list(items: list[Value] | tuple[Value, ...]) -> tuple[Value, ...]:
     if len(items) > limits.LIST_ITEMS:
         raise LimitError(f"A list is too long: the limit is {limits.LIST_ITEMS:,} items.")
     # Lists in lists could double in size at every statement, unseen by the limit above.
-    if any(isinstance(item, tuple) for item in items):
+    if tuple in map(type, items):
         raise RuleError("A list cannot hold another list.", "Join lists with +.")
     return tuple(items)
 
@@ -179,13 +179,15 @@ def extreme(first: Number, second: Number, *, highest: bool) -> Number:
 
 
 def round_half_up(number: Number) -> int:
-    return math.floor(number + _HALF)
+    return number if type(number) is int else math.floor(number + _HALF)
 
 
 def calculate(sign: str, left: Value, right: Value) -> Value:
     if sign == "+" and isinstance(left, tuple):
         return bounded_list(left + as_list(right))
+    if type(left) is not int or type(right) is not int:
+        left, right = as_number(left), as_number(right)
     try:
-        return exact(_OPERATORS[sign](as_number(left), as_number(right)))
+        return exact(_OPERATORS[sign](left, right))
     except ZeroDivisionError:
         raise RuleError("This divides by zero.", "Make sure that it is never 0, as with max(1, ...).") from None

@@ -9,12 +9,13 @@ from typing import Any
 
 from tussle import limits
 from tussle.errors import Faults, InputError, LimitError, rewriting
-from tussle.language import Value, tree
+from tussle.language import WORDS, Value, tree
 from tussle.rulebook.check.between import SECTIONS
 from tussle.rulebook.check.code import all_code, all_nodes, check_code, nodes_in
 from tussle.rulebook.check.tables import RESERVED_NAMES, check_tables
 from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.figures import check_blanks, with_figures
+from tussle.rulebook.fixed import fixed_formulas
 from tussle.rulebook.forbidding import built_in_bans
 from tussle.rulebook.model import BUILT_IN_MOVES, STATES, EffectName, Move, NamedFormula, Rulebook, band_note
 from tussle.rulebook.moves import fill_fields, merged_moves
@@ -100,6 +101,8 @@ def _build(document: Document) -> Rulebook:
         symbols=_symbols(file, moves),
         effect_places={name: place for place, name in enumerate(file.effects)},
         changed_names=frozenset(n for one in file.effects.values() for n in (*one.changes, *one.losses, *one.gains)),
+        fixed_formulas=frozenset(),
+        plain_names={},
         reads_round=False,
         reads_words=False,
         bans={},
@@ -117,9 +120,15 @@ def _build(document: Document) -> Rulebook:
     reads_round = any(isinstance(node, tree.Name) and node.name == "round" for node in nodes)
     in_fights = (node for code in all_code(rulebook) if code.path[0] not in SECTIONS for node in nodes_in(code))
     reads_words = any(isinstance(node, tree.Name) and node.name == "words" for node in in_fights)
-    return rulebook.model_copy(
-        update={"reads_round": reads_round, "reads_words": reads_words, "bans": built_in_bans(rulebook)}
-    )
+    taken = {*RESERVED_NAMES, *rulebook.functions}
+    found = {
+        "reads_round": reads_round,
+        "reads_words": reads_words,
+        "bans": built_in_bans(rulebook),
+        "fixed_formulas": fixed_formulas(rulebook),
+        "plain_names": {name: value for name, value in rulebook.symbols.items() if name not in taken} | WORDS,
+    }
+    return rulebook.model_copy(update=found)
 
 
 def read_rulebook(document: Document) -> Rulebook:

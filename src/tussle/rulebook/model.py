@@ -66,6 +66,10 @@ class Rulebook(Sections):
     effect_places: dict[str, int]
     changed_names: frozenset[str]
     """All that some effect changes. Other numbers need no search through effects."""
+    fixed_formulas: frozenset[str]
+    """The named formulas that nothing in a fight can change, and whose values may so be remembered."""
+    plain_names: dict[str, Value]
+    """The words and symbols that mean the same anywhere in a fight."""
     reads_round: bool
     reads_words: bool
     """Whether a rule of the fight reads `words`."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Self, TypeVar
 
 from tussle.errors import DiceError, LimitError, RuleError, TussleError
@@ -48,24 +47,33 @@ class RuleScope(Scope):
         self.rulebook = rulebook
         self._options = Bundle("options", options)
 
+    def placed(self, code: Code, error: TussleError | RecursionError) -> TussleError:
+        """What to raise for an error in this code: it is placed there in the rulebook file."""
+        if isinstance(error, RecursionError):
+            error = LimitError("The rules nest too deeply here.", "Look for a rule that depends on itself.")
+        if not isinstance(error, DiceError):
+            locate = self.rulebook.document.locate
+            error.problems = [p if p.file else locate(replace(p, path=code.path)) for p in error.problems]
+        return error
+
     def within(self, code: Code, work: Callable[[], _Result]) -> _Result:
-        """Do the work, and place anything that goes wrong at this code in the rulebook file."""
+        """Does the work, and places anything that goes wrong at this code."""
         try:
-            try:
-                return work()
-            except RecursionError:
-                raise LimitError("The rules nest too deeply here.", "Look for a rule that depends on itself.") from None
-        except TussleError as error:
-            if not isinstance(error, DiceError):
-                locate = self.rulebook.document.locate
-                error.problems = [p if p.file else locate(replace(p, path=code.path)) for p in error.problems]
-            raise
+            return work()
+        except (TussleError, RecursionError) as error:
+            raise self.placed(code, error) from None
 
     def value(self, formula: Formula) -> Value:
-        return self.within(formula, partial(evaluate, formula.tree, self))
+        try:  # As `within`, without two more calls for each of the many formulas.
+            return evaluate(formula.tree, self)
+        except (TussleError, RecursionError) as error:
+            raise self.placed(formula, error) from None
 
     def typed(self, formula: Formula, as_type: Callable[[Value], _Result]) -> _Result:
-        return self.within(formula, lambda: as_type(evaluate(formula.tree, self)))
+        try:
+            return as_type(evaluate(formula.tree, self))
+        except (TussleError, RecursionError) as error:
+            raise self.placed(formula, error) from None
 
     def worked(self, formula: Formula) -> Worked:
         return self.within(formula, lambda: explain(formula.tree, self))
@@ -88,7 +96,8 @@ class RuleScope(Scope):
 
     def situation(self, /, **names: Value) -> Self:
         """This scope without the values that statements have named."""
-        return self.only({name: self.names[name] for name in SITUATION if name in self.names} | names)
+        known = self.names
+        return self.only({name: known[name] for name in SITUATION if name in known} | names)
 
     def _takes_nothing(self, name: str) -> bool:
         return name in self.rulebook.functions and not self.rulebook.functions[name].parameters
@@ -107,9 +116,9 @@ class RuleScope(Scope):
     def attribute(self, owner: Value, name: str) -> Value:
         if isinstance(owner, Bundle):
             return owner.values.get(name)
-        if isinstance(owner, MoveName) and owner in BUILT_IN_MOVES:
-            return {"name": owner, "kind": "", "tags": ()}.get(name)
         if isinstance(owner, MoveName):
+            if owner in BUILT_IN_MOVES:
+                return {"name": owner, "kind": "", "tags": ()}.get(name)
             move = self.rulebook.moves[owner]
             if name in ("name", "kind", "tags"):
                 return owner if name == "name" else move.kind if name == "kind" else tuple(move.tags)
@@ -135,7 +144,8 @@ class RuleScope(Scope):
         return super().call(name, arguments)
 
     def tagged(self, tags: list[str], what: Value) -> bool:
-        self.evaluation.spend(len(tags) // 64)
+        if len(tags) >= 64:
+            self.evaluation.spend(len(tags) // 64)
         return what in tags
 
     def has(self, owner: Value, what: Value) -> bool:

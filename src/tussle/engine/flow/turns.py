@@ -79,14 +79,16 @@ def close_turn(scope: FightScope, who: int) -> None:
 
 def _overrule(scope: FightScope, who: int) -> bool:
     """Lets an effect skip the turn or, failing that, play it."""
-    overruling = [
-        (inner, active, effect)
-        for active, effect in scope.effects(who)
+    overruling = []
+    for active in scope.effects(who):
+        effect = scope.rulebook.effects[active.name]
         # One that is timed by its bearer's turns takes only the turns that it counts.
-        if (effect.skips_turn or effect.plays_turn)
-        and (active.left is None or not effect.lasts.turns or who in active.counting)
-        and (inner := scope.of_effect(who, active)).holds(effect)
-    ]
+        if (
+            (effect.skips_turn or effect.plays_turn)
+            and (active.left is None or not effect.lasts.turns or who in active.counting)
+            and (inner := scope.of_effect(who, active)).holds(effect)
+        ):
+            overruling.append((inner, active, effect))
     if not overruling:
         return False
     inner, active, effect = max(overruling, key=lambda found: found[2].skips_turn)

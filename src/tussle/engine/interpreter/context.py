@@ -88,7 +88,13 @@ class ActionContext:
     @property
     def decided(self) -> bool:
         """A rule has called the ending, or no two sides still stand."""
-        return self.verdict is not None or len({f.team for f in self.fight.fighters if f.state == "standing"}) < 2
+        team = None
+        for fighter in self.fight.fighters if self.verdict is None else ():
+            if fighter.state == "standing":
+                if team is not None and team != fighter.team:
+                    return False
+                team = fighter.team
+        return True
 
     def tell(self, event: Event) -> None:
         """Adds an event. A die is told once only, however often the rules use its face."""

@@ -1,6 +1,6 @@
 """Lands effects on fighters, counts their durations down and ends them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from itertools import count
 
 from immutabledict import immutabledict
@@ -10,23 +10,24 @@ from tussle.engine.events import EffectBlocked, EffectEnded, EffectGiven
 from tussle.engine.interpreter.moments import run_effect_hook, run_fight_hook
 from tussle.engine.interpreter.references import EffectRef
 from tussle.engine.interpreter.scope import FightScope
-from tussle.engine.state import ROUND, ActiveEffect
+from tussle.engine.state import ROUND, ActiveEffect, Fighter
 from tussle.engine.status import duration_of, effect_status
 from tussle.errors import LimitError
 from tussle.language import Value, as_whole, second_look
 
 
-def _store(scope: FightScope, who: int, effects: Iterable[ActiveEffect]) -> None:
-    scope.evaluation.spend(len(scope.context[who].effects) // 8)
-    places = scope.rulebook.effect_places
-    ordered = tuple(sorted(effects, key=lambda active: (places[active.name], active.copy)))
-    if len(ordered) > limits.EFFECTS:
+def _store(scope: FightScope, who: int, effects: list[ActiveEffect]) -> None:
+    scope.effects(who)  # Charges for sorting them.
+    if len(effects) > 1:
+        places = scope.rulebook.effect_places
+        effects.sort(key=lambda active: (places[active.name], active.copy))
+    if len(effects) > limits.EFFECTS:
         raise LimitError(f"{scope.context[who].name} has too many effects: the limit is {limits.EFFECTS}.")
-    scope.context.update_fighter(who, effects=ordered)
+    scope.context.update_fighter(who, effects=tuple(effects))
 
 
 def _without(scope: FightScope, who: int, active: ActiveEffect) -> list[ActiveEffect]:
-    return [other for other, _ in scope.effects(who) if other[:2] != active[:2]]
+    return [other for other in scope.effects(who) if other.name != active.name or other.copy != active.copy]
 
 
 def replace_effect(scope: FightScope, who: int, active: ActiveEffect) -> None:
@@ -34,15 +35,21 @@ def replace_effect(scope: FightScope, who: int, active: ActiveEffect) -> None:
 
 
 def new_effect(scope: FightScope, who: int, name: str, source: int | None, given: Mapping[str, Value]) -> ActiveEffect:
-    effect, landing = scope.rulebook.effects[name], scope.of(who, foe=scope.ref(source))
-    values = {key: given[key] if key in given else landing.value(formula) for key, formula in effect.values.items()}
-    taken = {active.copy for active, _ in scope.effects(who) if active.name == name and effect.again == "stack"}
-    copy = next(number for number in count() if number not in taken)
+    effect = scope.rulebook.effects[name]
+    values = {
+        key: given[key] if key in given else scope.of(who, foe=scope.ref(source)).value(formula)
+        for key, formula in effect.values.items()
+    }
+    others, copy = scope.effects(who), 0
+    if effect.again == "stack":
+        taken = {other.copy for other in others if other.name == name}
+        copy = next(number for number in count() if number not in taken)
     return ActiveEffect(name, copy, source, immutabledict({key: scope.kept(value) for key, value in values.items()}))
 
 
 def _blocker(scope: FightScope, who: int, landing: ActiveEffect) -> str | None:
-    for active, effect in scope.effects(who):
+    for active in scope.effects(who):
+        effect = scope.rulebook.effects[active.name]
         if active.name == landing.name and effect.again == "ignore":
             return active.name
         if effect.blocks:
@@ -62,14 +69,14 @@ def give_effect(scope: FightScope, who: int, name: str, given: Mapping[str, Valu
             )
         return
     # Landing on one that the sheet keeps on must not make that one run out.
-    kept_on = any(other[:2] == active[:2] and other.left is None for other, _ in scope.effects(who))
+    kept_on = any(other[:2] == active[:2] and other.left is None for other in scope.effects(who))
     rolled_before, lasts = len(scope.evaluation.rolled), None
     if duration := None if kept_on else duration_of(effect):
         landing, formula = scope.of(who, foe=scope.ref(source)), duration[1]
         active = active._replace(left=max(0, landing.typed(formula, as_whole)))
         if len(scope.evaluation.rolled) > rolled_before:
             lasts = second_look(landing, rolled_before, lambda again: again.working(formula))
-    if not effect.hidden:
+    if scope.evaluation.narrated and not effect.hidden:
         context.tell(EffectGiven(context[who].name, effect_status(scope.rulebook, active), lasts))
     if duration and active.left == 0:
         under_way = {one for one in context.fight.acting if one == source} or set(context.fight.acting[:1])
@@ -77,12 +84,11 @@ def give_effect(scope: FightScope, who: int, name: str, given: Mapping[str, Valu
     replace_effect(scope, who, active)
 
 
-def end_effect(scope: FightScope, ref: EffectRef, *, quietly: bool = False) -> None:
-    who, active = ref.bearer, scope.current(ref)
-    if active is None:
+def end_effect(scope: FightScope, who: int, effect: ActiveEffect, *, quietly: bool = False) -> None:
+    if (active := scope.current(who, effect)) is None:
         return
     _store(scope, who, _without(scope, who, active))
-    if not (quietly or scope.rulebook.effects[active.name].hidden):
+    if scope.evaluation.narrated and not (quietly or scope.rulebook.effects[active.name].hidden):
         scope.context.tell(EffectEnded(scope.context[who].name, active.name))
     ended: dict[str, Value] = {"effect": EffectRef(who, active)}
     if scope.context[who].standing:
@@ -90,39 +96,46 @@ def end_effect(scope: FightScope, ref: EffectRef, *, quietly: bool = False) -> N
         run_fight_hook(scope, who, "effect_end", ended)
 
 
+def _charge_for_timing(scope: FightScope) -> tuple[Fighter, ...]:
+    """Charges for going through everyone's effects, and gives the fighters."""
+    fighters = scope.context.fight.fighters
+    count = len(fighters)
+    for fighter in fighters:
+        count += len(fighter.effects)
+    if count >= 16:
+        scope.evaluation.spend(count // 16)
+    return fighters
+
+
 def _counts(scope: FightScope, bearer: int, active: ActiveEffect, span: int) -> bool:
     duration = duration_of(scope.rulebook.effects[active.name])
-    if not (duration and active.left) or (duration[0] == "rounds") != (span == ROUND):
+    if not duration or (duration[0] == "rounds") != (span == ROUND):
         return False
     if duration[0] == "opposing_turns":
         return scope.context[span].team != scope.context[bearer].team
     return span in (ROUND, bearer)
 
 
-def _timed(scope: FightScope) -> Iterator[tuple[int, ActiveEffect]]:
-    fighters = scope.context.fight.fighters
-    scope.evaluation.spend((len(fighters) + sum([len(fighter.effects) for fighter in fighters])) // 16)
-    for who, fighter in enumerate(fighters):
-        if fighter.effects and fighter.standing:
-            yield from ((who, active) for active in fighter.effects if active.left is not None)
-
-
 def start_counting(scope: FightScope, span: int) -> None:
     """Counts durations down as a fighter's turn starts, or the round does."""
-    for who, active in _timed(scope):
-        if active.left and _counts(scope, who, active, span):
-            replace_effect(scope, who, active._replace(left=active.left - 1, counting=active.counting | {span}))
+    for who, fighter in enumerate(_charge_for_timing(scope)):
+        for active in fighter.effects:
+            if fighter.state == "standing" and _counts(scope, who, active, span) and active.left:
+                replace_effect(scope, who, active._replace(left=active.left - 1, counting=active.counting | {span}))
 
 
-def _run_out(scope: FightScope, span: int) -> list[EffectRef]:
+def _run_out(scope: FightScope, span: int) -> list[tuple[int, ActiveEffect]]:
     # Turns that closed while the bearer was down, or in the hooks of the last ending, are over too.
     going_on = {ROUND, *scope.context.fight.acting} - {span}
     run_out = []
-    for who, active in _timed(scope):
-        if not active.counting <= going_on:
-            replace_effect(scope, who, active._replace(counting=active.counting & going_on))
-        if active.left == 0 and not active.counting & going_on:
-            run_out.append(EffectRef(who, active))
+    for who, fighter in enumerate(_charge_for_timing(scope)):
+        for active in fighter.effects:
+            if active.left is None or fighter.state != "standing":
+                continue
+            if not active.counting <= going_on:
+                replace_effect(scope, who, active._replace(counting=active.counting & going_on))
+            if active.left == 0 and not active.counting & going_on:
+                run_out.append((who, active))
     return run_out
 
 
@@ -130,10 +143,10 @@ def stop_counting(scope: FightScope, span: int) -> None:
     """Ends the effects whose last turn or round is the one that is now ending."""
     ended: set[tuple[int, str]] = set()
     # Again, for what the hooks of those endings gave for the rest of this turn.
-    while run_out := [ref for ref in _run_out(scope, span) if (ref.bearer, ref.active.name) not in ended]:
-        for ref in run_out:
-            ended.add((ref.bearer, ref.active.name))
-            turns = scope.rulebook.effects[ref].lasts.turns
+    while run_out := [(who, active) for who, active in _run_out(scope, span) if (who, active.name) not in ended]:
+        for who, active in run_out:
+            ended.add((who, active.name))
+            turns = scope.rulebook.effects[active.name].lasts.turns
             # A hook may have started it afresh. What was given only for this turn ends without a word.
-            if (borne_now := scope.current(ref)) and borne_now.left == 0:
-                end_effect(scope, ref, quietly=bool(turns and turns.source == "0"))
+            if (borne_now := scope.current(who, active)) and borne_now.left == 0:
+                end_effect(scope, who, active, quietly=bool(turns and turns.source == "0"))

@@ -1,21 +1,29 @@
 """Runs the hooks of a moment: a fighter's effects in the rulebook's order, then the fight's own."""
 
+from functools import cache
+from types import ModuleType
+
 from tussle.engine.events import HookRan
-from tussle.engine.interpreter.references import EffectRef
 from tussle.engine.interpreter.scope import FightScope
 from tussle.engine.state import ActiveEffect
 from tussle.language import Value
 from tussle.rulebook import Procedure
 
 
-def _run_hook(scope: FightScope, hook: Procedure) -> None:
-    from tussle.engine.interpreter.run import run  # Statements set off hooks, and hooks are statements.
+@cache
+def _statements() -> ModuleType:
+    """Statements set off hooks, and hooks are statements. An `import` in `_run_hook` would cost as much as a hook."""
+    from tussle.engine.interpreter import run
 
+    return run
+
+
+def _run_hook(scope: FightScope, hook: Procedure) -> None:
     scope.evaluation.spend(3)
     key = (hook, scope.who("me"))
     if key not in scope.context.under_way:
         scope.context.under_way.add(key)
-        run(hook, scope)
+        _statements().run(hook, scope)
         scope.context.under_way.remove(key)
 
 
@@ -34,9 +42,14 @@ def run_effect_hook(scope: FightScope, who: int, active: ActiveEffect, moment: s
 
 
 def _run_effect_hooks(scope: FightScope, who: int, moment: str, names: dict[str, Value]) -> None:
-    for active, effect in scope.effects(who):
+    effects = scope.rulebook.effects
+    for active in scope.effects(who):
         # An earlier hook may have ended this effect, or felled its bearer.
-        if moment in effect.on and scope.context[who].standing and (current := scope.current(EffectRef(who, active))):
+        if (
+            moment in effects[active.name].on
+            and scope.context[who].standing
+            and (current := scope.current(who, active))
+        ):
             run_effect_hook(scope, who, current, moment, names)
 
 
@@ -47,17 +60,16 @@ def run_fight_hook(scope: FightScope, who: int, moment: str, names: dict[str, Va
 
 def fire_for(scope: FightScope, who: int, moment: str, /, **names: Value) -> None:
     """Runs the hooks of a moment that concerns one fighter."""
-    if scope.context[who].effects:
-        _run_effect_hooks(scope, who, moment, names)
+    _run_effect_hooks(scope, who, moment, names)
     run_fight_hook(scope, who, moment, names)
 
 
 def fire(scope: FightScope, moment: str) -> None:
     """Runs the hooks of a moment that concerns everyone, and stops once the fight is decided."""
-    context = scope.context
+    context, effects = scope.context, scope.rulebook.effects
     scope.evaluation.spend(len(context.fight.fighters) // 2)
     for who in context.fight.standing():
-        hooked = [active for active, effect in scope.effects(who) if moment in effect.on]
+        hooked = [active for active in scope.effects(who) if moment in effects[active.name].on]
         if hooked and (moment == "end" or not context.decided):
             _run_effect_hooks(scope, who, moment, {})
     if (hook := scope.rulebook.fight.on.get(moment)) and (moment == "end" or not context.decided):

@@ -1,7 +1,6 @@
 """Fills pools and changes them, within their floor and their full amount."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Literal
 
 from tussle.engine.events import PoolChanged
@@ -78,7 +77,7 @@ def _worked_out(scope: FightScope, who: int, name: str, how: PoolChange, working
 
 def change_pool(scope: FightScope, who: int, name: str, how: PoolChange, working: Working, by: int | None) -> None:
     context, level = scope.context, scope.context[who].pools[name]
-    working, after = scope.evaluation.recalled(partial(_worked_out, scope, who, name, how, working))
+    working, after = scope.evaluation.recalled(_worked_out, scope, who, name, how, working)
     _store(scope, who, name, Level(after, level.start, level.full))
     if scope.evaluation.narrated and scope.rulebook.pools[name].show != "hidden":
         # What a summon deals counts for its summoner.

@@ -36,15 +36,17 @@ class EffectRef(EffectName):
     active: ActiveEffect
 
     def __new__(cls, bearer: int, active: ActiveEffect) -> Self:
-        ref = super().__new__(cls, active.name)
+        ref = str.__new__(cls, active.name)
         ref.bearer, ref.active = bearer, active
         return ref
 
 
 def as_fighter(value: Value) -> int | None:
-    if value is not None and not isinstance(value, FighterRef):
+    if type(value) is FighterRef:
+        return value.who
+    if value is not None:
         raise RuleError(f"A fighter is needed here, but this is {describe(value)}.")
-    return value.who if value else None
+    return None
 
 
 def storable(value: Value) -> Value:

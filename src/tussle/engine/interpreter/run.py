@@ -37,7 +37,6 @@ from tussle.language import (
     second_look,
     statements,
     tree,
-    unnarrated,
 )
 from tussle.rulebook import STATES, Move, MoveName, Procedure, State, summoned_by
 
@@ -50,9 +49,11 @@ class _Stopped(Exception):  # noqa: N818 - it is no error
 
 def run(procedure: Procedure, scope: FightScope) -> None:
     try:
-        scope.within(procedure, partial(_run_block, procedure.statements, scope))
+        _run_block(procedure.statements, scope)
     except _Stopped:
         return
+    except (TussleError, RecursionError) as error:
+        raise scope.placed(procedure, error) from None
 
 
 def _run_block(block: statements.Block, scope: FightScope) -> None:
@@ -97,7 +98,9 @@ def use_move(scope: FightScope, who: int, move: Move, target: int | None, claims
         shown = tuple((name, "" if value is True else describe(value)) for name, value in claims.items())
         foe = None if target in (None, who) else str(inner.read("foe"))
         context.tell(events.Moved(context[who].name, str(move.name), foe, shown))
-    inner.workings["claimed"] = claimed = claimed_by(inner, move, claims)
+    claimed = claimed_by(inner, move, claims)
+    if scope.evaluation.narrated:
+        inner.workings["claimed"] = claimed
     inner.names["claimed"] = claimed.value
     for pool, cost in costs_of(inner, move).items():
         change_pool(inner, who, pool, "pays", Figure(cost), who)
@@ -127,7 +130,7 @@ def _values(named: statements.NamedValues, scope: FightScope) -> dict[str, Value
 
 def _name_value(statement: statements.NameValue, scope: FightScope) -> None:
     if not scope.evaluation.narrated and statement.name not in scope.rulebook.changed_names:
-        scope.names[statement.name] = unnarrated(statement.value, scope)
+        scope.names[statement.name] = scope.evaluation.recalled(evaluate, statement.value, scope)
         return
     rolled_before, me = len(scope.evaluation.rolled), scope.who("me")
     value, working = explain(statement.value, scope)
@@ -171,7 +174,7 @@ def _set_value(statement: statements.SetValue, scope: FightScope) -> None:
     owner = evaluate(statement.owner, scope)
     if isinstance(owner, EffectRef) and statement.name in owner.active.values:
         value = scope.kept(evaluate(statement.value, scope))
-        if active := scope.current(owner):
+        if active := scope.current(owner.bearer, owner.active):
             effects.replace_effect(
                 scope, owner.bearer, active._replace(values=active.values.set(statement.name, value))
             )
@@ -206,7 +209,7 @@ def _end_effect(statement: statements.EndEffect, scope: FightScope) -> None:
     value = evaluate(statement.effect, scope)
     for effect in value if isinstance(value, tuple) else (value,):
         if isinstance(effect, EffectRef):
-            effects.end_effect(scope, effect)
+            effects.end_effect(scope, effect.bearer, effect.active)
         elif effect is not None:
             raise RuleError(f"{describe(effect)} is not an effect on a fighter.", 'Write it like "end Soggy on foe".')
 
@@ -283,10 +286,10 @@ def _stop(statement: statements.Stop, scope: FightScope) -> None:
 
 
 def _holds(condition: tree.Node, scope: FightScope) -> bool:
-    if isinstance(condition, tree.Not):
+    if type(condition) is tree.Not:
         return not _holds(condition.operand, scope)
     if not scope.evaluation.narrated:
-        return bool(unnarrated(condition, scope))
+        return bool(scope.evaluation.recalled(evaluate, condition, scope))
     rolled_before = len(scope.evaluation.rolled)
     # A copy, so that a quiet value that is only tested here is still told where it is used.
     value, working = explain(condition, scope.also())

@@ -1,20 +1,22 @@
 """What formulas see of a fight: its fighters, their effects, and stats as those effects change them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, Self
 
 from tussle.engine.interpreter.changes import Applying, changed
 from tussle.engine.interpreter.context import ActionContext
 from tussle.engine.interpreter.references import EffectRef, FighterPart, FighterRef, as_fighter, storable
+from tussle.engine.interpreter.remembered import remembered
 from tussle.engine.state import ActiveEffect
 from tussle.errors import RuleError
-from tussle.language import Die, Figure, Value, Worked, Working, is_number, second_look
-from tussle.rulebook import Effect, MoveName, RuleScope
+from tussle.language import Die, Figure, Value, Worked, Working, is_number, second_look, tree
+from tussle.rulebook import RESERVED_NAMES, Effect, MoveName, RuleScope
 
 Section = Literal["changes", "losses", "gains"]
 
 _NOBODY = "the fight"
+_NO_MOVE = ()
 _ref = lru_cache(maxsize=1024)(FighterRef)
 
 
@@ -27,6 +29,13 @@ class FightScope(RuleScope):
     def __init__(self, context: ActionContext) -> None:
         super().__init__(context.rulebook, context.fight.setup.options, context.evaluation)
         self.context = context
+
+    def only(self, names: dict[str, Value]) -> Self:
+        # Twice as fast as copying `__dict__`, and every hook, loop and named formula comes through here.
+        scope = object.__new__(type(self))
+        scope.evaluation, scope.names, scope.workings = self.evaluation, names, {}
+        scope.rulebook, scope._options, scope.context = self.rulebook, self._options, self.context
+        return scope
 
     def ref(self, who: int | None) -> FighterRef | None:
         return None if who is None else _ref(who, self.context.fight.fighters[who].sheet.name)
@@ -43,7 +52,7 @@ class FightScope(RuleScope):
         return self.only({"me": self.ref(who), **names})
 
     def of_effect(self, who: int, active: ActiveEffect, /, **names: Value) -> Self:
-        return self.of(who, **{"this": EffectRef(who, active), "foe": self.ref(active.source), **names})
+        return self.only({"me": self.ref(who), "this": EffectRef(who, active), "foe": self.ref(active.source), **names})
 
     def kept(self, value: Value) -> Value:
         """Makes a value fit for the state. It is saved and shown after every action, so each item costs work."""
@@ -54,37 +63,50 @@ class FightScope(RuleScope):
         """Whether the effect that this scope belongs to is at work now."""
         return effect.when is None or bool(self.value(effect.when))
 
-    def effects(self, who: int) -> list[tuple[ActiveEffect, Effect]]:
-        if not (active := self.context.fight.fighters[who].effects):
-            return []
-        self.evaluation.spend(len(active) // 8)
-        return [(one, self.rulebook.effects[one.name]) for one in active]
+    def effects(self, who: int) -> tuple[ActiveEffect, ...]:
+        """The fighter's effects. It charges for going through them."""
+        active = self.context.fight.fighters[who].effects
+        if len(active) >= 8:
+            self.evaluation.spend(len(active) // 8)
+        return active
 
-    def current(self, effect: EffectRef) -> ActiveEffect | None:
-        """The effect as it is now, unless it has ended."""
-        return next((active for active, _ in self.effects(effect.bearer) if active[:2] == effect.active[:2]), None)
+    def current(self, who: int, effect: ActiveEffect) -> ActiveEffect | None:
+        """The fighter's effect as it is now, unless it has ended."""
+        for active in self.effects(who):
+            if active.name == effect.name and active.copy == effect.copy:
+                return active
+        return None
+
+    def changing(self, who: int, section: Section, name: str) -> list[ActiveEffect]:
+        """Those of the fighter's effects that change this number."""
+        rulebook = self.rulebook
+        if name not in rulebook.changed_names or not (effects := self.effects(who)):
+            return []
+        active = [one for one in effects if name in getattr(rulebook.effects[one.name], section)]
+        # A change that reads what it changes gets the unchanged number.
+        return [] if active and (section, who, name) in self.context.under_way else active
 
     def change(self, who: int, section: Section, name: str, base: Working) -> tuple[Working, tuple[str, ...]]:
         """`base` after the fighter's effects, and the names of those that players should see."""
-        if name not in self.rulebook.changed_names:
-            return base, ()
-        active = [(active, effect) for active, effect in self.effects(who) if name in getattr(effect, section)]
-        key = (section, who, name)
-        # A change that reads what it changes gets the unchanged number.
-        if not active or key in self.context.under_way:
-            return base, ()
-        self.evaluation.spend(sum(1 + len(getattr(effect, section)[name]) for _, effect in active))
-        self.context.under_way.add(key)
+        active = self.changing(who, section, name)
+        return self._apply(who, section, name, base, active) if active else (base, ())
+
+    def _apply(
+        self, who: int, section: Section, name: str, base: Working, active: list[ActiveEffect]
+    ) -> tuple[Working, tuple[str, ...]]:
+        effects = self.rulebook.effects
+        changes = {one.name: getattr(effects[one.name], section)[name] for one in active}
+        self.evaluation.spend(sum([1 + len(changes[one.name]) for one in active]))
+        self.context.under_way.add(key := (section, who, name))
         try:
-            scopes = ((self.of_effect(who, one), one.name, effect) for one, effect in active)
             applying = [
-                Applying(scope, change, change.label or ("" if effect.hidden else effect_name))
-                for scope, effect_name, effect in scopes
-                if scope.holds(effect)
-                for change in getattr(effect, section)[name]
+                Applying(scope, change, change.label or ("" if effects[one.name].hidden else one.name))
+                for one in active
+                if (scope := self.of_effect(who, one)).holds(effects[one.name])
+                for change in changes[one.name]
                 if change.when is None or scope.value(change.when)
             ]
-            return changed(base, applying), tuple(dict.fromkeys(one.name for one in applying if one.name))
+            return changed(base, applying), tuple(dict.fromkeys([one.name for one in applying if one.name]))
         finally:
             self.context.under_way.remove(key)
 
@@ -102,9 +124,14 @@ class FightScope(RuleScope):
     def read(self, name: str) -> Value:
         if name == "foe":
             self.context.foe_reads += 1
-        return self.names[name] if name in self.names else super().read(name)
+        if name in self.names:
+            return self.names[name]
+        plain = self.rulebook.plain_names
+        return plain[name] if name in plain else self.read_global(name)
 
     def read_global(self, name: str) -> Value:
+        if name not in RESERVED_NAMES or name == "options":
+            return super().read_global(name)
         fight, me = self.context.fight, self.who("me")
         if name == "fighters":
             return self.refs(fight.standing())
@@ -121,13 +148,15 @@ class FightScope(RuleScope):
         return super().read_global(name)
 
     def _stat(self, who: int, name: str) -> tuple[Value, tuple[str, ...]]:
-        if name in self.rulebook.values:
-            value = self.of(who).value(self.rulebook.values[name])
+        rulebook = self.rulebook
+        if formula := rulebook.values.get(name):
+            # A plain number needs no scope of its own.
+            value = (self if type(formula.tree) is tree.Constant else self.of(who)).value(formula)
         else:
             value = self.context.fight.fighters[who].sheet.values[name]
-        if name not in self.rulebook.changed_names or not is_number(value):
+        if not (name in rulebook.changed_names and is_number(value) and (by := self.changing(who, "changes", name))):
             return value, ()
-        working, changed_by = self.change(who, "changes", name, Figure(value))
+        working, changed_by = self._apply(who, "changes", name, Figure(value), by)
         return working.value, changed_by
 
     def _parts(self, who: int, name: str) -> Working | None:
@@ -152,7 +181,7 @@ class FightScope(RuleScope):
             return FighterPart(owner, name)
         if name == "effects":
             self.evaluation.spend(len(fighter.effects) // 2)
-            return tuple(EffectRef(owner.who, active) for active, _ in self.effects(owner.who))
+            return tuple(EffectRef(owner.who, active) for active in self.effects(owner.who))
         if name == "picked":
             return self.context.together.picked.get(owner.who) if self.context.together else None
         if name == "side":
@@ -173,7 +202,7 @@ class FightScope(RuleScope):
         return fighter.pools[name].full if owner.part == "full" else fighter.pools[name].start
 
     def _of_effect(self, owner: EffectRef, name: str) -> Value:
-        active = self.current(owner) or owner.active
+        active = self.current(owner.bearer, owner.active) or owner.active
         if name in ("source", "bearer"):
             return self.ref(active.source if name == "source" else owner.bearer)
         if name in ("name", "tags"):
@@ -181,25 +210,33 @@ class FightScope(RuleScope):
         return active.left if name == "left" else active.values.get(name)
 
     def attribute(self, owner: Value, name: str) -> Value:
-        if isinstance(owner, FighterRef):
+        if type(owner) is FighterRef:
             return self._of_fighter(owner, name)
-        if isinstance(owner, FighterPart):
+        if type(owner) is FighterPart:
             return self._of_part(owner, name)
-        if isinstance(owner, EffectRef):
+        if type(owner) is EffectRef:
             return self._of_effect(owner, name)
         return super().attribute(owner, name)
 
     def has(self, owner: Value, what: Value) -> bool:
-        if isinstance(owner, FighterRef):
-            return any(what == one.name or self.tagged(effect.tags, what) for one, effect in self.effects(owner.who))
-        return super().has(owner, what)
+        if type(owner) is not FighterRef:
+            return super().has(owner, what)
+        for one in self.effects(owner.who):
+            if what == one.name or self.tagged(self.rulebook.effects[one.name].tags, what):
+                return True
+        return False
 
     def on(self, effect: Value, bearer: Value) -> Value:
         if isinstance(bearer, FighterRef):
-            return next((EffectRef(bearer.who, b) for b, _ in self.effects(bearer.who) if b.name == effect), None)
+            return next((EffectRef(bearer.who, b) for b in self.effects(bearer.who) if b.name == effect), None)
         return super().on(effect, bearer)
 
     def call(self, name: str, arguments: Sequence[Value]) -> Value:
+        if name in self.rulebook.fixed_formulas and type(me := self.names.get("me")) is FighterRef:
+            fight, formula = self.context.fight, self.rulebook.functions[name]
+            fixed = formula, fight.setup.options, fight.fighters[me.who].sheet, me
+            work = partial(RuleScope.call, self, name, arguments)
+            return remembered(self.evaluation, fixed, (self.names.get("move", _NO_MOVE), *arguments), work)
         if name != "can_use":
             return super().call(name, arguments)
         from tussle.engine.legal import can_use  # The needs of a move are themselves formulas.

@@ -50,11 +50,11 @@ class VectorContext(EvalContext):
         super().__init__()
         self._splitter, self._charged = splitter, self.work_left
 
-    def recalled(self, work: Callable[[], _Result]) -> _Result:
+    def recalled(self, work: Callable[..., _Result], *arguments: object) -> _Result:
         splitter, place = self._splitter, self._splitter.recalled
         if place == len(splitter.memo):
             # The work is a formula, not a statement, so it never calls this method again.
-            splitter.memo.append((work(), splitter.asked, self.rolled[:], self.work_left))
+            splitter.memo.append((work(*arguments), splitter.asked, self.rolled[:], self.work_left))
         result: _Result
         result, splitter.asked, self.rolled[:], self.work_left = splitter.memo[place]
         splitter.recalled += 1
