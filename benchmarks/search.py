@@ -22,6 +22,7 @@ Jab = { targets = "opponents", does = "foe loses d(me.might) hp" }
 Haymaker = { targets = "opponents", does = "if d4 == 4: foe loses 14 hp" }
 Heal = { uses = 2, does = "me gains 9 hp" }
 """
+BEST = Play(best=True)
 PET = {"hp": 22, "strength": 2, "dexterity": 4, "mentality": 3}
 DUELS = {
     "A risky move and a heal": (GAMBLE, {"hp": 20, "might": 4}, {"hp": 20, "might": 7}),
@@ -43,6 +44,6 @@ DUELS = {
 }
 
 
-def start_of(game, *sheets, play=Play(best=True)):
+def start_of(game, *sheets, play=BEST):
     rulebook = rulebook_from_text(game, "gamble.toml") if "\n" in game else load_rulebook(game)
     return Start.before_opening(*set_up(rulebook, [{"name": n} | s for n, s in zip("AB", sheets, strict=True)]), play)

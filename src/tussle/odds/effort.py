@@ -7,6 +7,7 @@ from tussle import limits
 from tussle.odds.budget import Budget
 
 USUAL_SEED = "tussle"
+USUAL_SAMPLES = 20_000
 
 
 @dataclass(frozen=True)

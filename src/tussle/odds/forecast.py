@@ -5,14 +5,13 @@ from math import inf
 
 from tussle.odds.best.solution import Solution
 from tussle.odds.budget import Budget, TooBigError
-from tussle.odds.effort import Effort
+from tussle.odds.effort import USUAL_SAMPLES, Effort
 from tussle.odds.exact.graph import Graph
 from tussle.odds.exact.solve import exact_odds
 from tussle.odds.result import Odds
 from tussle.odds.sampling.sample import sampled_odds
+from tussle.odds.search.estimate import Estimator
 from tussle.odds.start import Start
-
-USUAL_SAMPLES = 20_000
 
 
 class Forecaster:
@@ -21,7 +20,7 @@ class Forecaster:
     def __init__(self, effort: Effort, starts: int = 1) -> None:
         self._effort, self._starts = effort, starts
         self._graph: Graph | None = None
-        self.solution = Solution(effort.budget())
+        self.solution, self.estimator = Solution(effort.budget()), Estimator(effort, starts)
         self._why_sampled = "" if effort.samples is None else "a sample was asked for"
 
     def odds(self, start: Start) -> Odds:
@@ -35,6 +34,8 @@ class Forecaster:
             except TooBigError as error:
                 self._why_sampled = str(error)
                 self._graph, self.solution = None, Solution(Budget(0))  # Lets go of their memory.
+        if start.play.best:
+            return replace(self.estimator.odds(start), why_sampled=self._why_sampled)
         budget = Budget(inf if effort.samples else effort.sample_work / self._starts, effort.heartbeat)
         odds = sampled_odds(start, effort.samples or USUAL_SAMPLES, effort.seed, budget)
         return replace(odds, why_sampled=self._why_sampled)

@@ -1,20 +1,24 @@
 """An opponent that thinks. It is given a position and nothing else: no match, no dice to come, and nobody's pick."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 from random import Random
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from tussle.engine import Action, Aim, Fight, is_pick
 from tussle.errors import IllegalActionError
-from tussle.odds.budget import Budget
+from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.effort import Effort
 from tussle.odds.play import Play, Weighed, action_of
 from tussle.odds.search.playouts import Playouts, allowed_aims, outlook, timing
 from tussle.odds.search.weighing import Rated, Search
 from tussle.rulebook import PASS
 
+if TYPE_CHECKING:
+    from tussle.odds.best.solution import Solution
+
+_Answer = TypeVar("_Answer")
 Level = Literal["easy", "fair", "best"]
 _BEST_PLAY = Play(best=True)
 _SLIPS: dict[Level, tuple[float, float]] = {"easy": (0.75, inf), "fair": (0.35, 0.06), "best": (0, 0)}
@@ -51,6 +55,11 @@ class Opponent:
 
     def __init__(self, effort: Effort, play: Play = _BEST_PLAY, exact: bool = True) -> None:
         self._effort, self._play = effort, play
+        self._solution: Solution | None = None
+        if exact:
+            from tussle.odds.best import solution  # The page has no NumPy.
+
+            self._solution = solution.Solution(effort.budget())
 
     def _playouts(self, fight: Fight) -> Playouts:
         return Playouts(self._play, Budget(inf, self._effort.heartbeat), f"{self._effort.seed} {fight.round}")
@@ -63,8 +72,15 @@ class Opponent:
             return aims
         raise IllegalActionError(f"{fight.fighters[who].name} has no legal move.")
 
+    def _exactly(self, ask: Callable[["Solution"], _Answer]) -> _Answer | None:
+        try:
+            return ask(self._solution) if self._solution else None
+        except TooBigError:
+            self._solution = None
+            return None
+
     def _solved(self, fight: Fight, who: int) -> list[Weighed] | None:
-        return None
+        return self._exactly(lambda solution: solution.weigh(fight, who, self._play))
 
     def weigh(self, fight: Fight, who: int) -> Weighing:
         """Its score after each legal move, and how often best play makes it."""
@@ -77,12 +93,14 @@ class Opponent:
         """Its chance to win plus half the chance that nobody does, and whether that is exact."""
         if fight.over:
             return outlook(fight, who).score, True
-        return self._search(_known_to(fight, who), who).score(), False
+        fight = _known_to(fight, who)
+        score = self._exactly(lambda solution: solution.score(fight, who, self._play))
+        return (self._search(fight, who).score(), False) if score is None else (score, True)
 
     def _rated(self, fight: Fight, who: int, aims: list[Aim]) -> list[Rated]:
-        solved = self._solved(fight, who)
+        solved = [one for one in self._solved(fight, who) or () if one.aim in aims]
         # Where the fight is as good as won or lost, every move scores the same, and playouts show which fights on.
-        if solved and _SAME < max(one.score for one in solved) < 1 - _SAME:
+        if any(one.share for one in solved) and _SAME < max(one.score for one in solved) < 1 - _SAME:
             return [Rated(one, one.score) for one in solved]
         if solved:
             top = max(one.score for one in solved)
@@ -90,7 +108,9 @@ class Opponent:
         return self._search(fight, who).weigh(aims)
 
     def _choose(self, fight: Fight, aims: list[Aim], level: Level, rng: Random) -> Aim:
-        rated, playouts = self._rated(fight, aims[0].who, aims), self._playouts(fight)
+        playouts = self._playouts(fight)
+        aims = [aim for aim in aims if not playouts.changes_nothing(fight, aim)] or aims
+        rated = self._rated(fight, aims[0].who, aims)
         best = rng.choices(rated, [one.weighed.share for one in rated])[0]
         idle = [one for one in rated if one.weighed.aim.move == PASS or playouts.repeats(fight, one.weighed.aim)]
         active = [one for one in rated if one not in idle and not _hits_the_wrong_side(fight, one, rated)]

@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tussle.engine import Aim, Fight, advance, bring_in
+from tussle.engine import Aim, Fight, bring_in
 from tussle.odds.play import legal_aims
 from tussle.odds.search.features import HEALTH, Features, of_aim, of_fight
 from tussle.odds.search.playouts import Luck, Playouts, outlook
@@ -88,7 +88,7 @@ def _judge(seen: _Experience, teams: Sequence[int], weights: _Floats) -> tuple[_
     last = next(reversed(seen.ends.values()))
     prior = np.zeros((len(names), len(teams)))
     for place in bars:
-        who = names[place][0]
+        who = names[place][0]  # type: ignore[index]
         if who < len(last.fighters):
             own = last.fighters[who].team
             prior[place] = [(3 if own == team else -3) / len(last.side(own)) for team in teams]

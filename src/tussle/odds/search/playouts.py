@@ -160,6 +160,12 @@ class Playouts:
                     fight = self.after_marks(fight, luck)
         return fight
 
+    def changes_nothing(self, fight: Fight, aim: Aim) -> bool:
+        with suppress(TussleError):
+            tries = (self.after(fight, aim, self.luck()) for _ in range(_ENDLESS_REPEATS))
+            return timing(fight, aim) == "free" and all(after == fight for after in tries)
+        return False
+
     def repeats(self, fight: Fight, aim: Aim) -> bool:
         """Whether it is a free move that nothing keeps a fighter from making again and again."""
         luck = self.luck()

@@ -1,4 +1,4 @@
-"""A way of playing that is quick to follow: each move's worth is a weighted sum of features, and the top one is played."""
+"""A quick way to play: each move's worth is a weighted sum of features, and the top one is played."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -86,7 +86,7 @@ class Policy:
         top: Callable[[Sequence[Any]], int],
         spend: Callable[[float], None],
     ) -> Aim | None:
-        """The legal move of most worth, if it knows of one. `chance` is between 0 and 1, and `top` finds the highest."""
+        """The legal move of most worth, if it knows one. `chance` is between 0 and 1, and `top` finds the highest."""
         worths = self._worths(fight, chance) if fight.round <= self.last_round else {}
         spend(_WORK_OF_AN_AIM * len(worths))
         while worths:
