@@ -8,6 +8,7 @@ from tests.cli.helpers import ROOT
 
 SOURCE = ROOT / "src/tussle"
 DOORS = {"text", "language", "rulebook", "engine", "campaign", "importers", "lint", "match", "builder", "links"}
+DOORS.add("practice")
 INNER_DOORS = {"tussle.text.documents", "tussle.text.prose"}
 QUERY = re.compile(
     r"\.objects\b|\.(?:filter|exclude|select_related|order_by|values_list|refresh_from_db)\(|"

@@ -151,18 +151,6 @@ def test_secret_picks_need_a_judge_who_enters_them_all_at_once(answers):
     assert 'role="alert"' in device.press("Play the round", dict([*chosen.items()][:1])).html
     assert device.linked.step == 0
     assert device.press("Play the round", chosen).linked.step > 0
-    practice = built("secret", "practice", **answers)
-    assert practice.press("Play the round", picks(practice)).linked.step > 0
-
-
-@pytest.mark.parametrize("game", bundled_names())
-def test_practice_is_against_a_tactic_with_no_dice_to_type(game):
-    device = started(game, "practice", limit=2)
-    for _ in range(12):
-        if not device.linked.fight.over:
-            assert device.linked.fight.waiting_for == (device.linked.fight.names[0],)
-            device.press("Make this move")
-    assert device.linked.fight.over
 
 
 def test_odds_come_in_slices_and_favour_the_one_who_is_ahead(duel):

@@ -10,6 +10,7 @@ from tussle.engine import AnyAction, Entry, Setup, read_action, set_up, write_ac
 from tussle.links.games import Game
 from tussle.links.packing import as_json
 from tussle.match import Json, Marks
+from tussle.odds.opponent import Level
 from tussle.render.style import Style
 from tussle.rulebook import Field, Form, Rulebook, Sheet, as_written, read_value
 
@@ -80,6 +81,14 @@ def read_start(rulebook: Rulebook, start: Json) -> tuple[Setup, list[Sheet]]:
     return set_up(rulebook, **start)
 
 
+class Practice(Form):
+    """How Tussle plays the other side of a practice. Without it, the fighters in `tactics` follow their tactics."""
+
+    level: Level
+    bonuses: bool
+    seed: str
+
+
 class _Written(Form):
     rules: Game
     start: dict[str, Any]
@@ -90,6 +99,7 @@ class _Written(Form):
     style: dict[str, str | bool] = {}
     tactics: list[str] = []
     judged: bool = False
+    practice: Practice | None = None
 
 
 @dataclass(frozen=True)
@@ -100,6 +110,7 @@ class Contents:
     style: Style
     tactics: tuple[str, ...]
     judged: bool
+    practice: Practice | None = None
 
     def write(self) -> Json:
         """Each action stands once, and like stands beside like, which packs far smaller than step after step."""
@@ -112,6 +123,7 @@ class Contents:
             "style": {key: value for key, value in asdict(self.style).items() if value != usual[key]},
             "tactics": self.tactics,
             "judged": self.judged,
+            "practice": self.practice and self.practice.model_dump(),
             "rules": self.game.model_dump(exclude_defaults=True),
             "start": self.start,
             "actions": [step.done for step, place in zip(self.steps, order, strict=True) if place == _NEW],
@@ -128,6 +140,5 @@ class Contents:
         done = [one.actions[next(new) if place == _NEW else place - 1] for place in one.order]
         steps = zip(done, one.words, ([faces] if isinstance(faces, int) else faces for faces in one.dice), strict=True)
         style: Json = one.style
-        return cls(
-            one.rules, one.start, tuple(Step(*step) for step in steps), Style(**style), tuple(one.tactics), one.judged
-        )
+        unsealed = Style(**style), tuple(one.tactics), one.judged, one.practice
+        return cls(one.rules, one.start, tuple(Step(*step) for step in steps), *unsealed)

@@ -21,7 +21,7 @@ from tussle.engine import Action, AnyAction, Entry, Fight, Mark, Record, Setup
 from tussle.errors import IllegalActionError, RuleError, TussleError
 from tussle.language import OutOfWorkError, WorkLimit
 from tussle.links import posts
-from tussle.links.contents import Contents, read_start, steps_of, write_start
+from tussle.links.contents import Contents, Practice, read_start, steps_of, write_start
 from tussle.links.games import find_game, name_game
 from tussle.links.packing import COPY_AGAIN, BrokenLinkError, altered, find_links, pack, too_large, too_long, unpack
 from tussle.links.replay import copy_of, names_in, replay_opening, replay_step
@@ -38,6 +38,10 @@ from tussle.match import (
     play_orders,
     write_record,
 )
+from tussle.odds.effort import Effort
+from tussle.odds.opponent import Level, Opponent
+from tussle.odds.play import Play
+from tussle.practice import Partner, is_due
 from tussle.render.markup import Line
 from tussle.render.style import Style
 from tussle.rulebook import Rulebook, Sheet
@@ -46,6 +50,7 @@ from tussle.text import find
 Faces = Sequence[int] | EnteredFaces | None
 _BY_JUDGE: Marks = {"staff": True}
 _USUAL_STYLE = Style()
+_WORK_OF_A_MOVE = 600
 # A link is a stranger's text, and any part of it may have any shape.
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, AssertionError, ArithmeticError, RecursionError)
 
@@ -109,6 +114,15 @@ class LinkedFight:
         return cls.of(Record(tuple(sheets), tuple(live.entries), live.fight), style, by_tactic, judged)
 
     @classmethod
+    def practise(cls, setup: Setup, sheets: Sequence[Sheet], level: Level, bonuses: bool) -> Self:
+        """Starts a practice as the first fighter. Its dice come from one seed, so going back rolls nothing anew."""
+        practice = Practice(level=level, bonuses=bonuses, seed=secrets.token_hex(4))
+        live = Match.open(setup, sheets, DrawnDice(practice.seed), sealing=False)
+        foes = tuple(one.name for one in live.fight.fighters[: len(sheets)] if one.team != live.fight.fighters[0].team)
+        opened = cls.of(Record(tuple(sheets), tuple(live.entries), live.fight), tactics=foes)
+        return replace(opened, contents=replace(opened.contents, practice=practice)).play()
+
+    @classmethod
     def of(
         cls, record: Record, style: Style = _USUAL_STYLE, tactics: tuple[str, ...] = (), judged: bool = False
     ) -> Self:
@@ -149,6 +163,16 @@ class LinkedFight:
         return self.contents.judged
 
     @property
+    def practice(self) -> Practice | None:
+        return self.contents.practice
+
+    @property
+    def opponent(self) -> Opponent:
+        """Thinks by playouts alone, since a browser has no NumPy."""
+        play = Play(best=True, claims=bool(self.practice and self.practice.bonuses))
+        return Opponent(Effort(sample_work=_WORK_OF_A_MOVE), play, exact=False)
+
+    @property
     def needs_rulebook(self) -> bool:
         """Whether the link opens only where its rulebook is at hand."""
         return bool(self.contents.game.name)
@@ -158,13 +182,17 @@ class LinkedFight:
 
     def play(self, *actions: AnyAction, faces: Faces = None) -> Self:
         """Plays these, and then the fighters that are left to a tactic. A round's secret picks must come together."""
+        return self._keep(self.trying(*actions, faces=faces))
+
+    def trying(self, *actions: AnyAction, faces: Faces = None) -> Match:
+        """A copy of its match after these, which is in no link."""
         live = self._live(faces)
         for action in actions:
             if isinstance(action, Action):
                 live.submit(action, self._marks)
             else:
                 live.step_in(action, _BY_JUDGE)
-        return self._keep(live)
+        return live
 
     def play_orders(self, orders: Sequence[Action], faces: Faces = None) -> tuple[Self, Stop | None]:
         live = self._live(faces)
@@ -219,12 +247,18 @@ class LinkedFight:
         return _BY_JUDGE if self.judged else {}
 
     def _live(self, faces: Faces) -> Match:
+        if self.practice:
+            live = copy_of(self.match)
+            live.dice = DrawnDice(self.practice.seed)
+            return live
         live = copy_of(self.match, _seats(self.fight.everyone, self.tactics))
         live.dice = _dice(faces)
         follow_summons(live.seats, live.fight)
         return live
 
     def _keep(self, live: Match) -> Self:
+        while self.practice and is_due(live):
+            Partner(self.opponent, self.practice.level, self.practice.seed).move(live)
         _must_be_whole(live)
         return self._after(live.entries[self.step + 1 :])
 

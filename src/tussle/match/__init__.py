@@ -9,7 +9,7 @@ from tussle.match.live import Marks, Match
 from tussle.match.post_check import Finding, check_pasted
 from tussle.match.posts import ERASED_NAME, BlockWriter, marks_of, proof_apart, with_address
 from tussle.match.record.history import History
-from tussle.match.record.picks import HeldPick, known_to
+from tussle.match.record.picks import HeldPick, known_to, with_own_picks
 from tussle.match.record.preview import Preview
 from tussle.match.record.reading import read_record
 from tussle.match.record.reward_dice import reward_dice

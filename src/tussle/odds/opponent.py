@@ -89,6 +89,12 @@ class Opponent:
             return Weighing(solved, True)
         return Weighing([one.weighed for one in self._search(fight, who).weigh(self._aims(fight, who))], False)
 
+    def lead(self, fight: Fight, aim: Aim, other: Aim) -> float:
+        """A second opinion on two moves that playouts weighed. Its dice are fresh, as the first favour their winner."""
+        fight, effort = _known_to(fight, aim.who), self._effort
+        playouts = Playouts(self._play, Budget(inf, effort.heartbeat), f"{effort.seed} {fight.round} again")
+        return Search(playouts, fight, aim.who, effort.sample_work).lead(aim, other)
+
     def score(self, fight: Fight, who: int) -> tuple[float, bool]:
         """Its chance to win plus half the chance that nobody does, and whether that is exact."""
         if fight.over:

@@ -7,7 +7,7 @@ from tussle.errors import TussleError
 from tussle.links import LinkedFight, is_link
 from tussle.page import dice
 from tussle.page.exchange import Reply, Request
-from tussle.page.screens import building, home, odds, reading, rulings, starting, turns
+from tussle.page.screens import building, home, odds, practice, reading, rulings, starting, turns
 from tussle.page.visit import Visit, environment
 from tussle.rulebook import bundled_names, load_rulebook
 
@@ -19,6 +19,7 @@ _OF_A_FIGHT: dict[str, Callable[[Visit, LinkedFight], Reply]] = {
     "log": reading.log,
     "rules": reading.rules,
     "odds": odds.odds,
+    "review": practice.review,
     "more": rulings.more,
     "fix": rulings.fix,
     "new": starting.like,

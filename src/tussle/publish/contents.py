@@ -28,6 +28,7 @@ _SITES_STYLES = (
     "questions.css",
     "rules.css",
     "profiles.css",
+    "practice.css",
     "builder.css",
 )
 _SITES_FILES = ("site.js", "orders.js", "grid.js", "builder.js", "mark.svg")

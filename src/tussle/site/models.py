@@ -13,6 +13,7 @@ from tussle.site.core.models import Job, Receipt, Tally
 from tussle.site.fights.models import Bout, Seat, StaffTicket, Step
 from tussle.site.inbox.models import News
 from tussle.site.open_challenges.models import OpenChallenge
+from tussle.site.practice.models import Practice
 from tussle.site.profiles.models import Picture
 from tussle.site.rankings.models import Season, Standing
 from tussle.site.rolls.models import FreeRoll

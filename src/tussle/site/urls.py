@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("tussle.site.lateness.urls")),
     path("", include("tussle.site.odds.urls")),
     path("", include("tussle.site.open_challenges.urls")),
+    path("", include("tussle.site.practice.urls")),
     path("", include("tussle.site.profiles.urls")),
     path("", include("tussle.site.rankings.urls")),
     path("", include("tussle.site.rolls.urls")),

@@ -162,6 +162,14 @@ class History:
         self._last_before = step, fight
         return fight
 
+    def positions(self) -> Iterator[tuple[Fight, AnyAction]]:
+        """Each action that counts, after the position in which it was played."""
+        fight = self.before(0)
+        for action, dice in self.counted.values():
+            if action:
+                yield fight, action
+                fight = _play_again(fight, action, [die.face for die in dice]).fight
+
     def offered_at(self, step: int) -> Fight:
         """The position whose choices could replace that step. For an early answer, it is as if in turn."""
         fight, action = self.before(step), self.counted[step].action

@@ -145,6 +145,18 @@ class Search:
             rated.append(Rated(Weighed(aim, min(1, score), share), merit))
         return rated
 
+    def lead(self, aim: Aim, other: Aim) -> float:
+        """How much more one move scores than another, or 0 unless it is clearly better, whatever the foe picks."""
+        secret = all(is_pick(self._fight, one.move) for one in (aim, other))
+        ways = [(*reply, one) for reply in (self._replies() if secret else [()]) for one in (aim, other)]
+        tries = [self._try_each(ways, len(ways))]
+        while self._has_work() and len(tries) < _MOST_PLAYOUTS:
+            tries.append(self._try_each(ways, len(ways)))
+        means = [_mean(results).merit for results in zip(*tries, strict=True)]
+        ours, theirs = ([one for results in tries for one in results[at::2]] for at in (0, 1))
+        clear = all(map(float.__ge__, means[::2], means[1::2])) and _is_beaten(theirs, ours)
+        return max(0, _mean(ours).score - _mean(theirs).score) if clear else 0
+
     def weigh(self, aims: Sequence[Aim]) -> list[Rated]:
         picks = [aim for aim in aims if is_pick(self._fight, aim.move)]
         if not picks:

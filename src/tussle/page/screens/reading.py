@@ -35,7 +35,7 @@ def logged(linked: LinkedFight, entries: Sequence[Entry]) -> list[Logged]:
         Logged(
             turn,
             told(turn_remarks(linked.rulebook, turn)),
-            [*dice_notes(turn), *marks_of(turn, dice=False)],
+            [] if linked.practice else [*dice_notes(turn), *marks_of(turn, dice=False)],
             replaced.get(turn[-1].step),
         )
         for turn in turns_of(entries)
@@ -55,7 +55,7 @@ def show_fight(visit: Visit, linked: LinkedFight, template: str, title: str, /, 
         matchup=memory.title_of(linked),
         outcome=outcome(now) if now.ended else "",
         standing=standing(linked.rulebook, now),
-        other=memory.other_position(visit, linked),
+        other=None if linked.practice else memory.other_position(visit, linked),
         **shown,
     )
 

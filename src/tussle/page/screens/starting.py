@@ -13,8 +13,10 @@ from tussle.lint import sample_fighters
 from tussle.page import memory
 from tussle.page.dice import with_dice
 from tussle.page.exchange import Reply
+from tussle.page.screens import practice
 from tussle.page.screens.reading import rules_screen
 from tussle.page.visit import Visit
+from tussle.practice import LEVELS, has_bonuses, twin_of
 from tussle.render.sheets import stat_block
 from tussle.render.style import Style
 from tussle.rulebook import Rulebook, bundled_names, load_rulebook, read_options, read_sheet, rulebook_from_text
@@ -78,6 +80,8 @@ def _start(
     visit: Visit, rulebook: Rulebook, found: list[Understood], options: Mapping[str, object], style: Style
 ) -> Reply:
     sent, how = visit.sent, visit.sent.one("how")
+    if len(found) == 1 and how == "practice":
+        found = [*found, replace(found[0], written=twin_of(found[0].written))]
     if len(found) < 2:
         mend = "Paste one for each fighter, and start each with a line like Name: Briar."
         raise InputError("A fight needs two stat blocks or more.", mend)
@@ -88,13 +92,14 @@ def _start(
     limit = int(read_number(typed, whole=True)) if (typed := sent.one("limit").strip()) else None
     rounds, turns = (None, limit) if sent.one("unit") == "turns" else (limit, None)
     setup, sheets = set_up(rulebook, [one.written for one in found], options, rounds, turns, "any_order" in sent)
-    foes = [one.name for one in sheets[1:] if not one.side or one.side != sheets[0].side]
-    tactics, judged = foes if how == "practice" else [], how.startswith("judge")
+    if how == "practice":
+        return practice.begin(visit, setup, sheets, sent.one("bonuses") != "none")
+    judged = how.startswith("judge")
     linked = with_dice(
         visit,
         "the start of the fight",
-        lambda faces: LinkedFight.start(setup, sheets, faces, style=style, tactics=tactics, judged=judged),
-        here=how in ("practice", "judge"),
+        lambda faces: LinkedFight.start(setup, sheets, faces, style=style, judged=judged),
+        here=how == "judge",
     )
     usual = how == "judge" if judged else visit.stored("rolls_here", True)
     return memory.go_on(visit, linked, "post" if how == "players" else "", format=style.format, rolls_here=usual)
@@ -131,6 +136,8 @@ def _new_fight(visit: Visit, rulebook: Rulebook, usual: Mapping[str, object], st
         text=text,
         found=found,
         outline="\n".join(f"{capital(label)}:" for label in needed),
+        levels=LEVELS,
+        has_bonuses=has_bonuses(rulebook),
         teams=room_for(rulebook) > 2,
         options={name: _as_typed(one) for name, one in read_options(rulebook, usual).items()} | options,
         style=style,

@@ -8,8 +8,10 @@ from tussle.match import order_sheet, rounds_of
 from tussle.page import memory
 from tussle.page.dice import with_dice
 from tussle.page.exchange import Reply
+from tussle.page.screens import practice
 from tussle.page.screens.reading import logged, show_fight
 from tussle.page.visit import Visit
+from tussle.practice import her_turn
 from tussle.render.posts import action_text, author_of
 from tussle.rulebook import PASS, YIELD
 from tussle.widgets.marks import mark_boxes, marks_title, typed_marks
@@ -138,6 +140,10 @@ def _judge(visit: Visit, linked: LinkedFight, template: str, title: str, /, **sh
 
 def next_move(visit: Visit, linked: LinkedFight) -> Reply:
     fight = linked.fight
+    if (linked.practice and her_turn(linked.match) is None) or (fight.over and is_practice(linked)):
+        return practice.review(visit, linked)
+    if linked.practice:
+        return practice.turn(visit, linked, linked.practice.bonuses)
     if fight.over:
         return _judge(visit, linked, "over", "The fight is over")
     if fight.awaits_marks:

@@ -35,6 +35,8 @@ RULEBOOK_PREVIEWS = Pace("previews of a rulebook", 10, 1)
 BUILDER_PREVIEWS = Pace("previews in the builder", 150, 1)
 TRANSFERS = Pace("exports and imports", 10, 60)
 ODDS = Pace("questions about odds", 20, 1)
+PRACTICES = Pace("new practices", 10, 1)
+PRACTICE_MOVES = Pace("moves in practice", 90, 1)
 NEW_TOKENS = Pace("new tokens", 20, 60)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tussle.engine import set_up, write_setup
 from tussle.errors import IllegalActionError, InputError
+from tussle.practice import twin_of
 from tussle.site.characters.services import characters
 from tussle.site.core.access import Actor, storable_id
 from tussle.site.core.errors import ForbiddenError, NotFoundError
@@ -37,7 +38,7 @@ def sheets_of(pair: Sequence[Character]) -> list[dict[str, object]]:
         if not one.active:
             raise InputError(f"{one.name} cannot fight: it is {one.life}.")
     first, second = map(characters.fighting_sheet, pair)
-    return [first, second | {"name": f"{pair[1].name[:90]}'s twin"} if pair[0] == pair[1] else second]
+    return [first, twin_of(second) if pair[0] == pair[1] else second]
 
 
 def matchup(actor: Actor, challenger: Character, defender: Character) -> Job:

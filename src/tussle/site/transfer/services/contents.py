@@ -124,6 +124,7 @@ LEFT_OUT: dict[type[Model], str] = {
     models.DeletedCommunity: "It keeps the old addresses of one site unused.",
     models.Receipt: "It only lets this site answer a form that is sent twice.",
     models.Workbench: "It is one admin's unfinished answers. Once she saves them, the draft carries them.",
+    models.Practice: "It is one player's own, counts for nothing, and lasts only some days.",
     models.Tally: "It only slows down repeated tries, for some minutes.",
     models.Standing: "An import counts the fights again.",
     models.Job: "It is a message that one site has to send, or a result that can be worked out again.",

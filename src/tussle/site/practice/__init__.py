@@ -1,0 +1,1 @@
+"""Practice fights, which count for nothing."""

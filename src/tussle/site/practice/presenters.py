@@ -1,0 +1,33 @@
+"""A practice, shaped for its page."""
+
+from typing import Any
+
+from tussle.engine import status
+from tussle.match import Match
+from tussle.practice import Rated, decisions, harder_than, latest, review_of
+from tussle.render.posts import turn_remarks, turns_of
+from tussle.site.models import Practice
+from tussle.site.practice.services import practices
+from tussle.widgets.practice import review_html
+from tussle.widgets.standing import standing, told
+
+
+def fight_so_far(practice: Practice, match: Match) -> dict[str, Any]:
+    fight, rulebook, since = match.fight, practice.rules.rulebook, latest(match)
+    turns = turns_of(entry for entry in match.entries if not entry.commitment)
+    log = [(turn[-1].step, lines) for turn in turns if (lines := told(turn_remarks(rulebook, turn)))]
+    return {
+        "practice": practice,
+        "names": fight.names,
+        "standing": standing(rulebook, status(fight), practices.pictured(practice, fight.names)),
+        "news": [lines for step, lines in log if step >= since],
+        "log": [lines for _, lines in log],
+    }
+
+
+def ending(practice: Practice, match: Match) -> dict[str, Any]:
+    review = review_of(match, [Rated(*one) for one in practice.rated], practice.bonuses)
+    shown: dict[str, Any] = {"title": review.title, "won": review.result == 1, "harder": harder_than(practice.level)}
+    if practice.reviewed:
+        return shown | {"review": review_html(review)}
+    return shown | {"moves_to_rate": len([*decisions(match)])}
