@@ -18,7 +18,7 @@ class Play:
     claims: bool = False
     """They tick the usual bonuses."""
     without: frozenset[tuple[int, str]] = frozenset()
-    """Fighters, each with a move that best play must do without."""
+    """Fighters, each with a move that best play must do without wherever it has another."""
 
 
 TACTICS = Play()

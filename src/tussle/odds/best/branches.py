@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,26 +12,18 @@ from tussle.engine import Fight
 from tussle.errors import IllegalActionError, TussleError
 from tussle.language import Value
 from tussle.odds.best.choices import Choice, Chooser
-from tussle.odds.best.nodes import Line, Node
+from tussle.odds.best.nodes import Key, Line
 from tussle.odds.best.waiting import amounts_in, equal_places, first_vector
 from tussle.odds.budget import check_cases
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import Grid
 from tussle.odds.exact.kernels import After, Kernel, Shape, chance_on_grid, kernels_of, merged
-from tussle.odds.exact.limit import FAR_OFF, to_the_limit
+from tussle.odds.exact.limit import FAR_OFF, FarFromTheLimit, to_the_limit
 from tussle.odds.result import End, end_of
 from tussle.odds.vector.playing import settled_value
 from tussle.odds.vector.splitter import Chances, IntArray, Splitter
 
 _NOWHERE = np.zeros((1, 1))
-
-
-class Key(NamedTuple):
-    """Tells nodes apart."""
-
-    fight: Fight
-    ready: int = 0
-    may_merge: bool = False
 
 
 @dataclass
@@ -46,13 +38,29 @@ class Branch:
         self.exits[end, rounds] = self.exits.get((end, rounds), _NOWHERE) + chances
 
 
-class Branches:
-    """Every choice of one situation. `node_of` gives a target whose cells must be known first."""
+class Brancher:
+    """Works out the branches of one duel's situations, each once."""
 
-    def __init__(
-        self, key: Key, grid: Grid, splitter: Splitter[ExactCases], chooser: Chooser, node_of: Callable[[Key], Node]
-    ) -> None:
-        self._fight, self._grid, self._splitter, self._node_of = key.fight, grid, splitter, node_of
+    def __init__(self, grid: Grid, splitter: Splitter[ExactCases], claims: bool) -> None:
+        self.grid, self.splitter, self.chooser = grid, splitter, Chooser(splitter, claims)
+        self._known: dict[Key, tuple[Branches, Callable[[Fight], Fight]]] = {}
+        self._limits: dict[tuple[int, bool], FarFromTheLimit[Branches]] = {}
+
+    def of(self, key: Key) -> tuple["Branches", Callable[[Fight], Fight]]:
+        """Its branches, and a function that gives their positions the true distance from the limit."""
+        if key not in self._known:
+            if (kind := (key.ready, key.may_merge)) not in self._limits:
+                self._limits[kind] = FarFromTheLimit(lambda fight: Branches(Key(fight, *kind), self))
+            self._known[key] = self._limits[kind].work_out(key.fight)
+        return self._known[key]
+
+
+class Branches:
+    """Every choice of one situation."""
+
+    def __init__(self, key: Key, brancher: Brancher) -> None:
+        grid, splitter, chooser = brancher.grid, brancher.splitter, brancher.chooser
+        self._fight, self._grid, self._splitter, self._brancher = key.fight, grid, splitter, brancher
         self._amounts = amounts = amounts_in(key.fight)
         self._places, self._amount = list(grid.places), None
         if amounts:
@@ -61,6 +69,7 @@ class Branches:
             self._places[amounts.who], self._amount = amounts.healths(width), amounts.vector(splitter, width)
         self.shape: Shape = self._places[0].size, self._places[1].size
         self.cells: IntArray | None = None
+        """Where equal cells are merged: the place that stands for each amount at each health."""
         self.used = 0
         self.by_line: dict[Line, Branch] = defaultdict(Branch)
         position, self._healths = grid.filled(
@@ -107,7 +116,7 @@ class Branches:
                 shape[who] *= len(amounts.tops)
                 if healths is not None or not still_waits:
                     cells = amounts.places(number, self._places[who] if healths is None else healths, width)
-                    if key.may_merge and (target := self._node_of(key)).cells is not None:
+                    if key.may_merge and (target := self._brancher.of(key)[0]).cells is not None:
                         cells, shape[who] = target.cells[cells], target.shape[who]
                     places[who] = cells
             yield key, part, (places[0], places[1]), (shape[0], shape[1])
@@ -129,6 +138,7 @@ class Branches:
             self._merge_equal_cells(self._amounts.who)
         for branch in branches:
             branch.kernels = {edge: [*map(self._grid.shared_kernel, found)] for edge, found in branch.kernels.items()}
+            branch.exits = {end: self._grid.shared(chances) for end, chances in branch.exits.items()}
 
     def _merge_equal_cells(self, who: int) -> None:
         branches = self.by_line.values()

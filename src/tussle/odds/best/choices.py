@@ -10,7 +10,7 @@ from tussle.errors import TussleError
 from tussle.odds.best.nodes import Line
 from tussle.odds.budget import TooBigError
 from tussle.odds.exact.cases import ExactCases
-from tussle.odds.play import Play, aims_of, moves_to_try
+from tussle.odds.play import aims_of, moves_to_try
 from tussle.odds.vector.playing import Outcome, nothing_waits, play_chosen, play_next
 from tussle.odds.vector.splitter import Splitter, unless_failed
 from tussle.rulebook import PASS
@@ -32,15 +32,15 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, splitter: Splitter[ExactCases], play: Play) -> None:
-        self._splitter, self._play = splitter, play
+    def __init__(self, splitter: Splitter[ExactCases], claims: bool) -> None:
+        self._splitter, self._claims = splitter, claims
+        self._free_to_choose: set[object] = set()
         self._moves: dict[tuple[int, bool, bool, bool], list[str]] = {}
 
     def _moves_to_try(self, cases: ExactCases, fight: Fight, who: int) -> list[str]:
         key = who, fight.opening, bool(fight.fighters[who].questions), bool(fight.picks_of(who))
         if key not in self._moves:
-            _, names = next(self._splitter.results(cases, partial(moves_to_try, fight, who), cost=0.2))
-            self._moves[key] = [name for name in names if (who, name) not in self._play.without]
+            _, self._moves[key] = next(self._splitter.results(cases, partial(moves_to_try, fight, who), cost=0.2))
         return self._moves[key]
 
     def _open_to(self, cases: ExactCases, fight: Fight, who: int) -> Iterator[Choice]:
@@ -57,7 +57,7 @@ class Chooser:
             if len(fight.acting) == 1 and legal.is_last_pick(fight, who):
                 yield Choice((*made, aim), part, fight)
                 continue
-            for smaller, held in unless_failed(play_chosen(self._splitter, part, fight, aim, self._play.claims)):
+            for smaller, held in unless_failed(play_chosen(self._splitter, part, fight, aim, self._claims)):
                 yield from self._picks(smaller, held, (*made, aim))
 
     def choices(self, fight: Fight, ready: int) -> list[Choice]:
@@ -84,7 +84,13 @@ class Chooser:
             return None
         if not fight.acting:
             return Choice((), cases, fight)
-        found = list(islice(self._open_to(cases, fight, fight.acting[0]), 2))
+        # To miss a forced move only costs work, so a fighter that had a choice before is not asked again.
+        one = fight.fighters[who := fight.acting[0]]
+        alike = who, one.uses, one.cooldowns, *(level.now for level in one.pools.values() if type(level.now) is int)
+        if alike in self._free_to_choose:
+            return None
+        if len(found := list(islice(self._open_to(cases, fight, who), 2))) > 1:
+            self._free_to_choose.add(alike)
         is_forced = len(found) == 1 and found[0].cases is cases and not is_pick(fight, found[0].aims[0].move)
         return found[0] if is_forced else None
 
@@ -94,7 +100,7 @@ class Chooser:
         if ready:
             yield cases, fight
             return
-        splitter, claims = self._splitter, self._play.claims
+        splitter, claims = self._splitter, self._claims
         played = play_chosen(splitter, cases, fight, aims[-1], claims) if aims else play_next(splitter, cases, fight)
         for part, after in played:
             if more and not isinstance(after, TussleError) and (forced := self._forced(part, after)):

@@ -7,7 +7,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from functools import partial
 from itertools import count
 from math import prod
 
@@ -15,14 +14,15 @@ import numpy as np
 
 from tussle.engine import Fight
 from tussle.errors import TussleError
-from tussle.odds.best.branches import Branch, Branches, Key
-from tussle.odds.best.choices import Chooser
-from tussle.odds.best.nodes import SIGNS, Line, Node, Option, Step
+from tussle.odds.best.branches import Brancher
+from tussle.odds.best.nodes import SIGNS, Key, Node
+from tussle.odds.best.options import give_options
 from tussle.odds.best.values import solve
 from tussle.odds.best.waiting import amounts_in
 from tussle.odds.budget import Budget
 from tussle.odds.exact.graph import Edge, Exit, Graph, Origin, Situation, check_states
-from tussle.odds.exact.limit import FarFromTheLimit, to_the_limit
+from tussle.odds.exact.grid import Grid
+from tussle.odds.exact.limit import to_the_limit
 from tussle.odds.exact.mass import Mass, as_grid, moved, weighed
 from tussle.odds.play import Play
 from tussle.odds.result import End
@@ -36,73 +36,41 @@ _NO_MATTER = 1e-10
 Root = tuple[Node, Mass]
 
 
-def payoff(end: End | TussleError, fight: Fight) -> int:
-    return SIGNS[fight.names.index(end[0])] if isinstance(end, tuple) else 0
-
-
-def _own(line: Line, who: int) -> Line:
-    return tuple(aim for aim in line if aim.who == who)
-
-
 class Game(Graph):
-    def __init__(self, budget: Budget, play: Play) -> None:
+    def __init__(self, budget: Budget, play: Play, branchers: dict[bool, Brancher]) -> None:
+        """`branchers` are by whether bonuses are ticked. Games that only do without other moves share one."""
         super().__init__(budget, play.claims)
-        self._chooser = Chooser(self.splitter, play)
+        self._play, self._branchers = play, branchers
         self._nodes: dict[Key, Node] = {}
-        self._shared: dict[tuple[int, bool], FarFromTheLimit[Branches]] = {}
         self._states, self._may_fail = 0, False
 
     @property
     def states(self) -> int:
         return self._states
 
+    def lay_out(self, fight: Fight) -> None:
+        if (claims := self._play.claims) not in self._branchers:
+            self._branchers[claims] = Brancher(Grid(fight, self.splitter), self.splitter, claims)
+        self.grid = self._branchers[claims].grid
+
     def situation(self, fight: Fight) -> Node:
         return self.node(Key(fight))
 
     def node(self, key: Key) -> Node:
         if (node := self._nodes.get(key)) is None:
-            fight, ready, may_merge = key
-            node = Node(
-                fight, len(self._nodes), (*progress(fight), ready), self.grid.shape, ready=ready, may_merge=may_merge
-            )
-            self._nodes[key] = self.situations[key] = node
+            node = Node(key.fight, len(self._nodes), (*progress(key.fight), key.ready), self.grid.shape)
+            node.key, self._nodes[key], self.situations[key] = key, node, node
         return node
-
-    def _branches(self, ready: int, may_merge: bool, fight: Fight) -> Branches:
-        key = Key(fight, ready, may_merge)
-        return Branches(key, self.grid, self.splitter, self._chooser, lambda to: self._worked_out(self.node(to)))
 
     def _worked_out(self, node: Node) -> Node:
-        if node.options:
-            return node
-        kind = node.ready, node.may_merge
-        shared = self._shared.setdefault(kind, FarFromTheLimit(partial(self._branches, *kind)))
-        branches, near = shared.work_out(node.fight)
-        node.shape, node.cells = branches.shape, branches.cells
-        self._states += prod(node.shape)
-        check_states(self._states)
-        first, second = (list(dict.fromkeys(_own(line, who) for line in branches.by_line)) for who in (0, 1))
-        node.lines = first, second
-        legal_shape = np.broadcast_shapes(*(branch.legal.shape for branch in branches.by_line.values()))
-        node.allowed = np.zeros((len(first), *legal_shape), bool), np.zeros((len(second), *legal_shape), bool)
-        for line, branch in branches.by_line.items():
-            place = first.index(_own(line, 0)), second.index(_own(line, 1))
-            for allowed, at in zip(node.allowed, place, strict=True):
-                allowed[at] |= branch.legal > 0
-            steps = [
-                Step(self.node(key._replace(fight=near(key.fight))), rounds, kernel)
-                for (key, rounds), kernels in branch.kernels.items()
-                for kernel in kernels
-            ]
-            node.options.append(self._option(node, place, branch, steps))
+        if not node.options:
+            branches, near = self._branchers[self._play.claims].of(node.key)
+            give_options(node, branches, lambda key: self.node(key._replace(fight=near(key.fight))), self._play.without)
+            self._states += prod(node.shape)
+            check_states(self._states)
+            self.budget.spend(sum(0.1 + len(option.steps) / 20 for option in node.options))
+            self._may_fail |= any(isinstance(end, TussleError) for one in node.options for end, _, _ in one.exits)
         return node
-
-    def _option(self, node: Node, place: tuple[int, int], branch: Branch, steps: list[Step]) -> Option:
-        self.budget.spend(0.1 + len(steps) / 20)
-        exits = [Exit(*key, chances) for key, chances in branch.exits.items()]
-        self._may_fail |= any(isinstance(one.end, TussleError) for one in exits)
-        value = sum((payoff(end, node.fight) * chances for end, _, chances in exits), np.zeros((1, 1)))
-        return Option(place, steps, exits, value)
 
     def _reach(self, roots: Iterable[Node], horizon: int) -> list[Node]:
         """Works out the nodes within so many rounds, nearest first. Gives those just beyond that are still unknown."""

@@ -63,7 +63,7 @@ def _switches(group: Group, node: Node, who: int) -> bool:
     better = best_of(values, node.allowed[who]) > (values * node.mixes[who]).sum(axis=0) + TIE
     if not better.any():
         return False
-    mixes = best_mixes(table, node.allowed, group.budget)[1]
+    mixes = best_mixes(table, node.allowed, group.budget, node.urgent)[1]
     node.mixes = np.where(better, mixes[0], node.mixes[0]), np.where(better, mixes[1], node.mixes[1])
     return True
 

@@ -21,12 +21,14 @@ def best_of(values: Chances, allowed: BoolArray) -> Chances:
     return best
 
 
-def _first_best(values: Chances, allowed: BoolArray) -> tuple[Chances, Any]:
+def _one_best(values: Chances, allowed: BoolArray, urgent: int) -> tuple[Chances, Any]:
+    """Of equal lines it takes an urgent one, and of those the one that is best most often. So few are in use."""
     best = best_of(values, allowed)
     chosen, taken = (values >= best - TIE) & allowed, np.zeros(best.shape, bool)
-    for cells in chosen:
-        cells &= ~taken
-        taken |= cells
+    order = sorted(range(urgent), key=lambda line: -np.count_nonzero(chosen[line]))
+    for line in (*order, *range(urgent, len(chosen))):
+        chosen[line] &= ~taken
+        taken |= chosen[line]
     return best, chosen
 
 
@@ -87,13 +89,15 @@ def _mixed(table: Chances, allowed: Allowed, budget: Budget) -> tuple[Chances, M
     raise TooBigError("its secret picks cannot be worked out closely enough")
 
 
-def best_mixes(table: Chances, allowed: Allowed, budget: Budget) -> tuple[Chances, Mixes]:
-    """The value of each cell, and how each fighter plays there. Of equal moves in the open, it takes the first."""
+def best_mixes(table: Chances, allowed: Allowed, budget: Budget, urgent: int = 0) -> tuple[Chances, Mixes]:
+    """The value of each cell, and how each fighter plays there."""
     rows, columns = table.shape[:2]
+    unasked: Any = np.ones((1, 1, 1), bool)
     if min(rows, columns) > 1:
         return _mixed(table, allowed, budget)
+    if rows == columns:
+        return table[0, 0], (unasked, unasked)
     budget.spend_on_cells(5_000 + 2 * table.size)
     who = int(columns > 1)
-    best, chosen = _first_best(seen_by(who, table)[:, 0], allowed[who])
-    unasked: Any = np.ones((1, 1, 1), bool)
+    best, chosen = _one_best(seen_by(who, table)[:, 0], allowed[who], urgent)
     return SIGNS[who] * best, (unasked, chosen) if who else (chosen, unasked)

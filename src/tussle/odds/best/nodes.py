@@ -1,16 +1,16 @@
 """A situation in which players choose. The first fighter's choices are its rows, and the second's its columns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from tussle.engine import Aim
+from tussle.engine import Aim, Fight
 from tussle.odds.exact.graph import Exit, Situation
 from tussle.odds.exact.kernels import Kernel
 from tussle.odds.exact.mass import expected
-from tussle.odds.vector.splitter import BoolArray, Chances, IntArray
+from tussle.odds.vector.splitter import BoolArray, Chances
 
 Line: TypeAlias = tuple[Aim, ...]
 """What one fighter chooses: a move, a list of secret picks, or nothing where it is not asked."""
@@ -21,6 +21,16 @@ SIGNS = (1, -1)
 """A value is the first fighter's chance to win less the second's, so a fight that nobody wins is worth 0."""
 TIE = 1e-12
 """Values that are nearer than this are equal."""
+
+
+class Key(NamedTuple):
+    """Tells nodes apart."""
+
+    fight: Fight
+    ready: int = 0
+    """In a round of secret picks, how many of those to pick are done with their open moves."""
+    may_merge: bool = False
+    """An attack waits, and its equal cells may be merged."""
 
 
 class Step(NamedTuple):
@@ -54,14 +64,12 @@ class Option:
 class Node(Situation):
     """Its `edges` and `exits` are those of best play, once that is known."""
 
-    ready: int = 0
-    """In a round of secret picks, how many of those to pick are done with their open moves."""
-    may_merge: bool = False
-    cells: IntArray | None = None
-    """Where an attack waits: the place that stands for each of its amounts at each health."""
+    key: Key = field(init=False)
     lines: tuple[list[Line], list[Line]] = field(default_factory=lambda: ([], []))
     allowed: Allowed = field(init=False)
     """Where each line is legal. It may need broadcasting to the grid."""
+    urgent: int = 0
+    """So many of the first lines get on with the fight: they are neither free moves nor Pass."""
     options: list[Option] = field(default_factory=list)
     value: Chances = field(init=False)
     mixes: Mixes = field(init=False)
@@ -73,6 +81,16 @@ class Node(Situation):
 
     def steps(self) -> Iterator[Step]:
         return (step for option in self.options for step in option.steps)
+
+    def outline(self) -> Hashable:
+        """All that its play depends on. Equal matrices are stored once, so they are told apart by where they lie."""
+        steps = (
+            (one.place, to, rounds, id(k.first), id(k.second), k.scale)
+            for one in self.options
+            for to, rounds, k in one.steps
+        )
+        exits = ((one.place, end, rounds, id(chances)) for one in self.options for end, rounds, chances in one.exits)
+        return self.shape, *map(tuple, self.lines), *(one.tobytes() for one in self.allowed), *steps, *exits
 
     def table(self, worth: Callable[[Option], Chances] = Option.worth) -> Chances:
         """A grid for each row and column."""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tussle.engine import Aim, Fight, is_pick
-from tussle.odds.best.branches import Key
+from tussle.odds.best.branches import Brancher
 from tussle.odds.best.choices import READY
 from tussle.odds.best.game import Game
 from tussle.odds.best.matrix import best_mixes
-from tussle.odds.best.nodes import SIGNS, Line, Node, against, seen_by
+from tussle.odds.best.nodes import SIGNS, Key, Line, Node, against, seen_by
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.exact.graph import Situation
 from tussle.odds.exact.mass import Mass, as_grid, weighed
@@ -68,10 +68,11 @@ class Solution:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._games: dict[Play, Game] = {}
+        self._branchers: dict[bool, Brancher] = {}
 
     def _game(self, play: Play) -> Game:
         if (play := replace(play, best=True)) not in self._games:
-            self._games[play] = Game(self._budget, play)
+            self._games[play] = Game(self._budget, play, self._branchers)
         return self._games[play]
 
     def odds(self, start: Start, charted: bool, watch: Watch | None = None) -> Odds:

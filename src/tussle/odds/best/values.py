@@ -4,7 +4,7 @@ Nodes that can come back to each other are a group, which is solved once all tha
 group looks one round further ahead, until its values settle.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import reduce
 
 import numpy as np
@@ -31,17 +31,43 @@ def _last_first(roots: Iterable[Node], onwards: Callable[[Node], Iterable[Node]]
     return found
 
 
+def _unsolved(nodes: Iterable[Node]) -> Iterator[Node]:
+    return (node for node in nodes if node.options and not node.solved)
+
+
+def _to_solve(roots: Iterable[Node]) -> list[Node]:
+    return _last_first(_unsolved(roots), lambda node: _unsolved(step.target for step in node.steps()), set())
+
+
+def _merge_twins(nodes: Sequence[Node]) -> bool:
+    """Leads all steps to one of the nodes that play alike. They differ only in what no longer matters."""
+    first: dict[Hashable, Node] = {}
+    twins: dict[Node, Node] = {}
+
+    def redirect(node: Node) -> None:
+        for option in node.options:
+            option.steps = [
+                step._replace(target=twins[step.target]) if step.target in twins else step for step in option.steps
+            ]
+
+    for node in nodes:
+        redirect(node)
+        if (twin := first.setdefault(node.outline(), node)) is not node:
+            twins[node] = twin
+    for node in nodes if twins else ():
+        redirect(node)
+    return bool(twins)
+
+
 def _groups(roots: Sequence[Node]) -> list[list[Node]]:
     """Kosaraju's strongly connected parts, each after those that it leads to."""
-
-    def unsolved(nodes: Iterable[Node]) -> Iterator[Node]:
-        return (node for node in nodes if node.options and not node.solved)
-
-    nodes = _last_first(unsolved(roots), lambda node: unsolved(step.target for step in node.steps()), set())
+    nodes, before = _to_solve(roots), None
+    while len(nodes) != before and _merge_twins(nodes):
+        nodes, before = _to_solve(roots), len(nodes)
     places = {node: place for place, node in enumerate(nodes)}
     sources: dict[Node, list[Node]] = {node: [] for node in nodes}
     for node in nodes:
-        for target in unsolved(step.target for step in node.steps()):
+        for target in _unsolved(step.target for step in node.steps()):
             sources[target].append(node)
     seen: set[Node] = set()
     groups = [_last_first([node], sources.__getitem__, seen) for node in reversed(nodes) if node not in seen]
@@ -57,7 +83,7 @@ def _note(node: Node, value: Chances) -> float:
 def _full_pass(group: Group) -> float:
     moved = 0.0
     for node in group.nodes:
-        value, node.mixes = best_mixes(group.table(node), node.allowed, group.budget)
+        value, node.mixes = best_mixes(group.table(node), node.allowed, group.budget, node.urgent)
         moved = max(moved, _note(node, value))
     return moved
 

@@ -45,7 +45,7 @@ class Grid:
             raise TooBigError(f"a pool holds more than {limits.ODDS_POOL:,}")
         self.shape: Shape = first, second
         self.places: tuple[IntArray, IntArray] = np.arange(first).reshape(-1, 1), np.arange(second).reshape(1, -1)
-        self._arrays: dict[bytes, Chances] = {}
+        self._arrays: dict[tuple[tuple[int, ...], bytes], Chances] = {}
 
     def _vector(self, who: int, now: Number, places: IntArray) -> Vector:
         size = abs(now.numerator) + self.shape[who] * now.denominator
@@ -101,11 +101,11 @@ class Grid:
 
     def shared(self, array: Chances) -> Chances:
         """The one stored copy of this matrix, which many situations have in common."""
-        key = array.tobytes()
+        key = array.shape, array.tobytes()
         if key not in self._arrays:
             self._splitter.budget.spend_on_memory(array.size)
-            self._arrays[key] = np.frombuffer(key)
-        return self._arrays[key].reshape(array.shape)
+            self._arrays[key] = np.frombuffer(key[1]).reshape(array.shape)
+        return self._arrays[key]
 
     def shared_kernel(self, kernel: Kernel) -> Kernel:
         first, second = (None if matrix is None else self.shared(matrix) for matrix in kernel[:2])
