@@ -227,3 +227,13 @@ def test_past_each_limit_it_samples_and_says_why(monkeypatch):
     assert why(before("pit", PET, PET), work=20) == "it takes too much work"
     monkeypatch.setattr(limits, "ODDS_STATES", 200)
     assert why(before("ilrea", CAT, CAT)) == "it has more than 200 states"
+
+
+@pytest.mark.parametrize("whose", [("me", "foe"), ("foe", "me")])
+def test_one_health_may_be_set_to_a_number_while_the_other_moves(whose):
+    steps = "{} loses d4 grit\\nif d2 == 1: set {}.grit = 5".format(*whose)
+    start = before(
+        rules(f'pools.grit.full = 5\nfight.score = "me.grit"\nmoves.Poke.does = "{steps}"'), {}, {}, rounds=2
+    )
+    expected = sum(chance for (end, _), chance in by_every_face(start).items() if end == "A")
+    assert exact(start).wins["A"] == pytest.approx(expected, abs=1e-12)

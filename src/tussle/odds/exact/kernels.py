@@ -52,7 +52,9 @@ def _rows(cases: ExactCases, after: After, shape: Shape, budget: Budget) -> list
     possible = chances[..., 0, 0] > 0
     found: list[Any] = [chances[..., 0, 0][possible]]
     for axis, holds, moved, width in zip((FIRST, SECOND), (cases.first, cases.second), after, shape, strict=True):
-        goes = _places(width, axis) if moved is None else moved
+        goes = _places(width, axis)
+        if moved is not None:  # A health that is set to a number goes there from every place.
+            goes = np.broadcast_arrays(moved, goes)[0]
         for mask in (holds, cases.both if axis == SECOND else None):
             goes = goes if mask is None else np.where(mask, goes, -1)
         check_cases(cells := len(found[0]) * prod(goes.shape[FIRST:]))
