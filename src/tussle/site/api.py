@@ -8,55 +8,39 @@ from ninja import NinjaAPI
 from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
 from ninja.operation import Operation
 
-from tussle.site.accounts import api as me
-from tussle.site.bosses import api as bosses
-from tussle.site.builder import api as builder
-from tussle.site.campaign.api import actions, community, requests
-from tussle.site.channels import api as channels
-from tussle.site.characters.api import asks, characters, rosters
-from tussle.site.communities.api import communities, members
 from tussle.site.core.api.auth import bearer
 from tussle.site.core.api.errors import REFUSED, ErrorAnswer, no_route, refusal
 from tussle.site.core.api.parser import ExactParser
-from tussle.site.fights.api import challenges, checks, disputes, fights, marks, rulings, seats
-from tussle.site.inbox import api as inbox
-from tussle.site.lateness import api as lateness
-from tussle.site.open_challenges import api as open_challenges
-from tussle.site.profiles import api as profiles
-from tussle.site.rankings import api as rankings
-from tussle.site.rolls import api as rolls
-from tussle.site.rulebooks.api import rulebooks, rules
-from tussle.site.tournaments import api as tournaments
 
 _MODULES = (
-    fights,
-    characters,
-    actions,
-    community,
-    requests,
-    challenges,
-    seats,
-    rulings,
-    marks,
-    disputes,
-    checks,
-    rolls,
-    rosters,
-    communities,
-    rules,
-    rulebooks,
-    builder,
-    members,
-    me,
-    inbox,
-    channels,
-    tournaments,
-    bosses,
-    profiles,
-    rankings,
-    open_challenges,
-    lateness,
-    asks,
+    "fights.api.fights",
+    "characters.api.characters",
+    "campaign.api.actions",
+    "campaign.api.community",
+    "campaign.api.requests",
+    "fights.api.challenges",
+    "fights.api.seats",
+    "fights.api.rulings",
+    "fights.api.marks",
+    "fights.api.disputes",
+    "fights.api.checks",
+    "rolls.api",
+    "characters.api.rosters",
+    "communities.api.communities",
+    "rulebooks.api.rules",
+    "rulebooks.api.rulebooks",
+    "builder.api",
+    "communities.api.members",
+    "accounts.api",
+    "inbox.api",
+    "channels.api",
+    "tournaments.api",
+    "bosses.api",
+    "profiles.api",
+    "rankings.api",
+    "open_challenges.api",
+    "lateness.api",
+    "characters.api.asks",
 )
 
 
@@ -90,7 +74,7 @@ api = _Api(
 for _exception in REFUSED:
     api.add_exception_handler(_exception, refusal)
 for _module in _MODULES:
-    api.add_router("", _module.router)
+    api.add_router("", f"tussle.site.{_module}.router")
 
 # The first hides ninja's own page at the root.
 urlpatterns = [path("", no_route), path("", api.urls), re_path("", no_route)]

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Annotated, Any
 
 from django.db.models import QuerySet
-from ninja import Router, Status
+from ninja import Router
 from ninja.pagination import paginate
 from ninja.params.functions import Query
 from pydantic import BaseModel, Field
@@ -127,6 +127,5 @@ def end_season(request: ApiRequest, community: AdminCommunity, season: int) -> S
 
 
 @router.delete("/communities/{slug:slug}/seasons/{int:season}", response={204: None})
-def delete_season(request: ApiRequest, community: AdminCommunity, season: int) -> Status[None]:
+def delete_season(request: ApiRequest, community: AdminCommunity, season: int) -> None:
     seasons.delete(request.actor, community, season)
-    return Status(204, None)

@@ -5,11 +5,12 @@ from pydantic import BaseModel, Field
 
 from tussle.engine import result
 from tussle.importers import audit
+from tussle.match import Finding
 from tussle.render.posts import event_remarks
 from tussle.site.core import throttle
 from tussle.site.core.api.auth import ApiRequest
 from tussle.site.core.api.parameters import PlayerCommunity, VisibleBout
-from tussle.site.core.api.schemas import Body
+from tussle.site.core.api.schemas import Answer, Body
 from tussle.site.fights.forms.bodies import LimitBody, Sheets
 from tussle.site.fights.presenters.answers import ResultAnswer, told
 from tussle.site.fights.services import records
@@ -21,13 +22,17 @@ class PasteBody(Body):
     text: str
 
 
-class BlockAnswer(BaseModel):
+class BlockAnswer(Answer):
     steps: list[int]
     problem: str | None
     logged: str = Field(description="The first line that differs, as the log has it.")
     pasted: str
     corrected_by: int | None = Field(description="A later step that has replaced what a true block tells.")
     compared: bool = Field(description="False for a block that is no turn, such as a free roll: it is not checked.")
+
+    @staticmethod
+    def resolve_steps(found: Finding) -> list[str]:
+        return found.steps.split(",") if found.steps else []
 
 
 class PasteAnswer(BaseModel):
@@ -56,21 +61,11 @@ class ThreadAnswer(BaseModel):
 
 
 @router.post("/fights/{int:id}/check", response=PasteAnswer)
-def check_paste(request: ApiRequest, bout: VisibleBout, body: PasteBody) -> PasteAnswer:
+def check_paste(request: ApiRequest, bout: VisibleBout, body: PasteBody) -> dict[str, object]:
     """Compares each result block in the text with the log."""
     throttle.count(throttle.BLOCK_CHECKS, request.actor.signed_in().pk)
-    blocks = [
-        BlockAnswer(
-            steps=[int(step) for step in found.steps.split(",") if step],
-            problem=found.problem,
-            logged=found.logged,
-            pasted=found.pasted,
-            corrected_by=found.corrected_by,
-            compared=found.compared,
-        )
-        for found in records.check_paste(bout, body.text)
-    ]
-    return PasteAnswer(ok=all(block.compared and not block.problem for block in blocks), blocks=blocks)
+    blocks = records.check_paste(bout, body.text)
+    return {"ok": all(block.compared and not block.problem for block in blocks), "blocks": blocks}
 
 
 @router.post("/communities/{slug:slug}/check-thread", response=ThreadAnswer)
@@ -80,15 +75,6 @@ def check_thread(request: ApiRequest, community: PlayerCommunity, body: ThreadBo
     rulebook = community.rulebook
     options = community.options | body.options
     checked = audit(rulebook, body.fighters, body.text, options=options, rounds=body.rounds, turns=body.turns)
-    lines = [
-        LineAnswer(
-            number=line.number,
-            text=line.text,
-            findings=line.findings,
-            working=told(event_remarks(rulebook, line.events)),
-            after_guess=line.after_guess,
-        )
-        for line in checked.lines
-    ]
+    lines = [LineAnswer(**vars(line), working=told(event_remarks(rulebook, line.events))) for line in checked.lines]
     final = ResultAnswer(**result(checked.fight))
     return ThreadAnswer(ok=checked.ok, lines=lines, result=final, guessed=checked.guessed)

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from ninja import Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from tussle.engine import Mark
 from tussle.language import plain
@@ -15,6 +15,7 @@ from tussle.site.fights.presenters.marks import posts_of
 from tussle.site.fights.services import judging
 
 router = Router(tags=["Rulings"])
+_Number = Annotated[int | float, BeforeValidator(plain)]
 
 
 class MarksBody(StepBody):
@@ -24,10 +25,10 @@ class MarksBody(StepBody):
 
 class CategoryAnswer(BaseModel):
     name: str
-    least: int | float
-    most: int | float
+    least: _Number
+    most: _Number
     step: int | float
-    worth: int | float
+    worth: _Number
     penalty: bool = Field(description="It is taken off, and may be left out.")
 
 
@@ -51,17 +52,8 @@ class ToMarkAnswer(BaseModel):
 def read_what_to_mark(request: ApiRequest, bout: StaffBout) -> ToMarkAnswer:
     fight, rules = judging.fight_to_mark(request.actor, bout), bout.rulebook.marks
     assert rules
-    categories = [
-        CategoryAnswer(
-            name=name,
-            least=plain(one.least),
-            most=plain(one.most),
-            step=plain(rules.step),
-            worth=plain(one.worth),
-            penalty=one.penalty,
-        )
-        for name, one in rules.categories.items()
-    ]
+    step = plain(rules.step)
+    categories = [CategoryAnswer(name=name, step=step, **dict(one)) for name, one in rules.categories.items()]
     posts = [
         MarkedPostAnswer(step=one.step, round=one.round, by=move.by, move=move.move, words=move.words, text=move.text)
         for one, move in posts_of(bout, fight, bout.step + 1)

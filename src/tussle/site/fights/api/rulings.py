@@ -1,7 +1,5 @@
 """What staff do to a running fight. A preview takes the same body as what it previews, and stores nothing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -9,7 +7,7 @@ from ninja import Router
 from pydantic import BaseModel, Field, WithJsonSchema
 
 from tussle.engine import Action, Adjust, End, Mark, Name, result_of
-from tussle.errors import InputError, under
+from tussle.errors import InputError, Problem, rewriting, under
 from tussle.language import read_number
 from tussle.match import Preview
 from tussle.site.bosses.services import bestiary
@@ -93,14 +91,9 @@ def _preview_answer(actor: Actor, bout: Bout, preview: Preview) -> PreviewAnswer
     )
 
 
-@contextmanager
-def _keyed_as_sent() -> Iterator[None]:
+def _keyed_as_sent(problem: Problem) -> Problem:
     """The history calls the corrected step `step`, which in a body is the one that the sender saw."""
-    try:
-        yield
-    except InputError as error:
-        error.problems = [replace(one, path=("replaces",)) if one.path == ("step",) else one for one in error.problems]
-        raise
+    return replace(problem, path=("replaces",)) if problem.path == ("step",) else problem
 
 
 def _step_in(request: ApiRequest, bout: Bout, sent: AdjustBody | EndBody) -> FightAnswer:
@@ -112,7 +105,7 @@ def _step_in(request: ApiRequest, bout: Bout, sent: AdjustBody | EndBody) -> Fig
 def correct_action(request: ApiRequest, bout: StaffBout, body: CorrectionBody) -> FightAnswer:
     """Replaces an action and plays on from there, as a new step."""
     faces = body.faces(bout.dice_entered)
-    with _keyed_as_sent():
+    with rewriting(_keyed_as_sent):
         rulings.correct(
             request.actor, bout, body.step, body.replaces, body.replacement(), body.reason, faces, retype=body.retype
         )
@@ -121,7 +114,7 @@ def correct_action(request: ApiRequest, bout: StaffBout, body: CorrectionBody) -
 
 @router.post("/fights/{int:id}/correct/preview", response=PreviewAnswer)
 def preview_correction(request: ApiRequest, bout: StaffBout, body: CorrectionBody) -> PreviewAnswer:
-    with _keyed_as_sent():
+    with rewriting(_keyed_as_sent):
         action, faces = body.replacement(), body.faces(bout.dice_entered) if body.retype else ()
         preview = rulings.preview_correction(request.actor, bout, body.replaces, action, faces, retype=body.retype)
         return _preview_answer(request.actor, bout, preview)
