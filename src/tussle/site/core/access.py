@@ -13,6 +13,7 @@ from tussle.site.core.keys import digest_of
 from tussle.site.models import Account, ApiToken, Bout, Character, Community, Request, Role, Seat, Tournament
 
 _Row = TypeVar("_Row", bound=Model)
+_InCommunity = TypeVar("_InCommunity", Character, Request, Tournament)
 _LARGEST_ID = 2**63 - 1
 _HOLDERS = {Role.PLAYER: "members", Role.JUDGE: "judges and staff", Role.STAFF: "the staff", Role.ADMIN: "the admins"}
 
@@ -123,7 +124,7 @@ def must_be_member_for(actor: Actor, thing: Request | Tournament) -> None:
     actor.must_be(Role.PLAYER, thing.community)
 
 
-def must_be_staff_for(actor: Actor, thing: Request | Tournament) -> None:
+def must_be_staff_for(actor: Actor, thing: Character | Request | Tournament) -> None:
     actor.must_be(Role.STAFF, thing.community)
 
 
@@ -145,24 +146,33 @@ def storable_id(number: int) -> int:
     return number if 0 <= number <= _LARGEST_ID else 0
 
 
+def row_in(rows: QuerySet[_Row], what: str, **numbers: int) -> _Row:
+    """Gives the row that has these numbers, such as `pk=3`, or says that there is no such `what`."""
+    if row := _only(rows.filter(**{key: storable_id(number) for key, number in numbers.items()})):
+        return row
+    raise NotFoundError(what)
+
+
+def readable_row(actor: Actor, rows: QuerySet[_InCommunity], what: str, number: int) -> _InCommunity:
+    """Gives the row of that id. One in a community that the actor may not read is refused as if it were not there."""
+    if not actor.may_read((row := row_in(rows, what, pk=number)).community):
+        raise NotFoundError(what)
+    return row
+
+
 def character_for(actor: Actor, number: int) -> Character:
-    character = _only(Character.objects.select_related("community__rules", "owner").filter(pk=storable_id(number)))
-    if character is None or not actor.may_read(character.community):
-        raise NotFoundError("character")
-    return character
+    return readable_row(actor, Character.objects.select_related("community__rules", "owner"), "character", number)
 
 
 def bout_for(actor: Actor, number: int) -> Bout:
-    bout = _only(Bout.objects.select_related("community", "rules").filter(pk=storable_id(number)))
-    if bout is None or not (actor.may_read(bout.community) or any(map(actor.holds, bout.seats.all()))):
+    bout = row_in(Bout.objects.select_related("community", "rules"), "fight", pk=number)
+    if not (actor.may_read(bout.community) or any(map(actor.holds, bout.seats.all()))):
         raise NotFoundError("fight")
     return bout
 
 
 def seat_for(actor: Actor, number: int) -> Seat:
-    seat = _only(Seat.objects.filter(pk=storable_id(number)))
-    if seat is None:
-        raise NotFoundError("fight")
+    seat = row_in(Seat.objects.all(), "fight", pk=number)
     seat.bout = bout_for(actor, seat.bout_id)
     return seat
 

@@ -15,8 +15,8 @@ from django.utils import timezone
 from tussle.errors import IllegalActionError, InputError
 from tussle.site.characters.services import characters, ledger
 from tussle.site.core import throttle
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import ForbiddenError, NotFoundError, StaleError
+from tussle.site.core.access import Actor, row_in
+from tussle.site.core.errors import ForbiddenError, StaleError
 from tussle.site.core.keys import digest_of
 from tussle.site.core.texts import short_text
 from tussle.site.fights.services import challenges
@@ -46,9 +46,7 @@ def is_open(posted: OpenChallenge) -> bool:
 
 
 def numbered(community: Community, number: int) -> OpenChallenge:
-    if posted := community.open_challenges.select_related("character").filter(pk=storable_id(number)).first():
-        return posted
-    raise NotFoundError("open challenge")
+    return row_in(community.open_challenges.select_related("character"), "open challenge", pk=number)
 
 
 def fight_of(posted: OpenChallenge) -> Bout | None:

@@ -22,7 +22,7 @@ from tussle.rulebook import spellings
 from tussle.site.characters.services import characters
 from tussle.site.communities.services import communities
 from tussle.site.core import throttle
-from tussle.site.core.access import Actor, storable_id
+from tussle.site.core.access import Actor, row_in, storable_id
 from tussle.site.core.errors import NotFoundError
 from tussle.site.core.texts import short_text
 from tussle.site.models import Account, Character, Community, FreeRoll, Role
@@ -117,9 +117,7 @@ def roller(community: Community, account: int) -> Account:
 
 
 def roll_at(community: Community, account: int, number: int) -> FreeRoll:
-    if found := rolls_in(community, account).filter(number=storable_id(number)).first():
-        return found
-    raise NotFoundError("roll")
+    return row_in(rolls_in(community, account), "roll", number=number)
 
 
 def marked_roll(community: Community, number: int, mark: str) -> FreeRoll:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from tussle.site.accounts.pages import sign_up_page
+from tussle.site.accounts.services import invitations
 from tussle.site.backup.archive import SUFFIX
 from tussle.site.characters.services import owner_links
 from tussle.site.core.access import Actor, community_for
@@ -36,7 +37,7 @@ def export(request: HttpRequest, actor: Actor, slug: str) -> HttpResponseBase:
 
 @page("GET", "POST")
 def import_community(request: HttpRequest, actor: Actor) -> HttpResponse:
-    transfer.must_be_able_to_import(actor, invitation := request.GET.get("invitation", ""))
+    invitations.must_be_founder(actor, invitation := request.GET.get("invitation", ""))
     form = CommunityFileForm(posted(request), request.FILES or None)
     if form.is_valid():
         with form.attempt() as typed:

@@ -12,8 +12,7 @@ from django.db.models import QuerySet
 from tussle import limits
 from tussle.errors import InputError, Problem, under
 from tussle.site.core import throttle
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import NotFoundError
+from tussle.site.core.access import Actor, row_in
 from tussle.site.core.keys import digest_of, new_secret
 from tussle.site.core.texts import short_text, storable
 from tussle.site.models import Account, ApiToken, DiscordUser, Invitation
@@ -144,5 +143,4 @@ def token_with(secret: str) -> ApiToken:
 
 
 def revoke_token(actor: Actor, number: int) -> None:
-    if not actor.signed_in().tokens.filter(pk=storable_id(number)).delete()[0]:
-        raise NotFoundError("token")
+    row_in(actor.signed_in().tokens.all(), "token", pk=number).delete()

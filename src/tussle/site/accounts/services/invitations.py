@@ -10,8 +10,8 @@ from django.utils import timezone
 from tussle.site.accounts.services.accounts import choose_password, invitations_by, save_new, save_password
 from tussle.site.communities.models import rank
 from tussle.site.communities.services import membership
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import ForbiddenError, NotFoundError, RefusedError
+from tussle.site.core.access import Actor, row_in
+from tussle.site.core.errors import ForbiddenError, RefusedError
 from tussle.site.core.keys import digest_of, new_secret
 from tussle.site.models import Account, Community, Invitation, Member, Role
 
@@ -77,9 +77,7 @@ def open_in(actor: Actor, community: Community, purpose: Purpose = Purpose.JOIN)
 
 def withdraw(actor: Actor, community: Community, number: int) -> None:
     actor.must_be(Role.STAFF, community)
-    invitation = community.invitations.filter(pk=storable_id(number)).first()
-    if invitation is None:
-        raise NotFoundError("invitation")
+    invitation = row_in(community.invitations.all(), "invitation", pk=number)
     actor.must_be(_role_to_invite(invitation.role or Role.PLAYER), community)
     invitation.delete()
 

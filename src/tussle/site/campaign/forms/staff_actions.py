@@ -9,9 +9,9 @@ from pydantic import Field
 from tussle.campaign import Status, banks_points, currency_name, has_currency, maim_names, recovering_until
 from tussle.site.campaign.forms.actions import CharacterAction, CharacterActionForm, Route, Thread, declare
 from tussle.site.campaign.services import grants, groups
-from tussle.site.characters.services import ledger, owners
+from tussle.site.characters.services import owners
 from tussle.site.communities.services import communities
-from tussle.site.core.access import Actor
+from tussle.site.core.access import Actor, must_be_staff_for
 from tussle.site.core.forms import as_choices, choose, line, one_of, some_of, thread_field, tick
 from tussle.site.core.picker import Picker
 from tussle.site.models import Character, LedgerEntry
@@ -24,7 +24,7 @@ Names = Annotated[list[str], Field(max_length=grants.MOST_AT_ONCE)]
 
 class StaffAction(CharacterAction):
     for_staff = True
-    check = ledger.must_be_staff_for
+    check = must_be_staff_for
 
 
 @declare

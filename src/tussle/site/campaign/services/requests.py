@@ -9,8 +9,8 @@ from tussle.campaign import State
 from tussle.site.campaign.models import REVERSED
 from tussle.site.channels import outbox
 from tussle.site.characters.services import ledger
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import ForbiddenError, NotFoundError, StaleError
+from tussle.site.core.access import Actor, readable_row, storable_id
+from tussle.site.core.errors import ForbiddenError, StaleError
 from tussle.site.models import Bout, Character, Community, LedgerEntry, Request, Role
 
 Kind = Request.Kind
@@ -37,10 +37,7 @@ def flag(request: Request, flags: list[str]) -> None:
 
 
 def request_for(actor: Actor, number: int) -> Request:
-    request = Request.objects.select_related("community__rules", "character").filter(pk=storable_id(number)).first()
-    if request is None or not actor.may_read(request.community):
-        raise NotFoundError("request")
-    return request
+    return readable_row(actor, Request.objects.select_related("community__rules", "character"), "request", number)
 
 
 def newest_in(

@@ -12,8 +12,7 @@ from django.utils import timezone
 
 from tussle.errors import InputError
 from tussle.site.channels import outbox
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import NotFoundError
+from tussle.site.core.access import Actor, row_in
 from tussle.site.core.keys import digest_of
 from tussle.site.fights.models import MAY_BE_ASKED
 from tussle.site.models import Account, ApiToken, Bout, PushKey, PushSubscription
@@ -102,8 +101,7 @@ def could_start_here(actor: Actor) -> bool:
 
 
 def unsubscribe(actor: Actor, number: int) -> None:
-    if not actor.signed_in().subscriptions.filter(pk=storable_id(number)).delete()[0]:
-        raise NotFoundError("device")
+    row_in(actor.signed_in().subscriptions.all(), "device", pk=number).delete()
 
 
 def end_here(actor: Actor) -> None:

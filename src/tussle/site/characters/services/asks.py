@@ -13,8 +13,8 @@ from tussle.site.accounts.services.accounts import save_new
 from tussle.site.channels import outbox
 from tussle.site.characters.services import ledger, owners
 from tussle.site.communities.services import membership
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import ForbiddenError, NotFoundError, StaleError
+from tussle.site.core.access import Actor, row_in, storable_id
+from tussle.site.core.errors import ForbiddenError, StaleError
 from tussle.site.models import Account, Character, CharacterAsk, Community, Role
 from tussle.text import fold
 
@@ -85,9 +85,7 @@ def of(actor: Actor) -> QuerySet[CharacterAsk]:
 
 
 def withdraw(actor: Actor, number: int) -> None:
-    account = actor.signed_in()
-    if (asked := CharacterAsk.objects.filter(pk=storable_id(number)).first()) is None:
-        raise NotFoundError("request")
+    account, asked = actor.signed_in(), row_in(CharacterAsk.objects.all(), "request", pk=number)
     if asked.account_id != account.pk:
         raise ForbiddenError("Only whoever asked can withdraw this.")
     asked.delete()

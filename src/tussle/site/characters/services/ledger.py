@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from tussle.campaign import SHEET, Change, Renames, State, groups, ledger
 from tussle.errors import IllegalActionError, InputError
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import NotFoundError, StaleError
+from tussle.site.core.access import Actor, must_be_staff_for, row_in
+from tussle.site.core.errors import StaleError
 from tussle.site.core.texts import reason_text
-from tussle.site.models import Bout, Character, LedgerEntry, Role
+from tussle.site.models import Bout, Character, LedgerEntry
 from tussle.text import fold
 
 THE_RULES = Actor()
@@ -22,10 +22,6 @@ RULES = "rules"
 
 def name_of(actor: Actor) -> str:
     return actor.account.username if actor.account else "Tussle"
-
-
-def must_be_staff_for(actor: Actor, character: Character) -> None:
-    actor.must_be(Role.STAFF, character.community)
 
 
 def newest_first(character: Character) -> QuerySet[LedgerEntry]:
@@ -152,9 +148,7 @@ def may_be_reversed(entry: LedgerEntry) -> bool:
 def reverse(actor: Actor, character: Character, number: int, reason: str, seen: str | None = None) -> LedgerEntry:
     character = locked_for_staff(actor, character)
     must_be_as_seen(character, seen, "Nothing was reversed. Look at the history again.")
-    entry = character.entries.filter(pk=storable_id(number)).first()
-    if entry is None:
-        raise NotFoundError("entry")
+    entry = row_in(character.entries.all(), "entry", pk=number)
     reversal = take_back(actor, entry, reason_text(reason)) if may_be_reversed(entry) else None
     if reversal is None:
         raise IllegalActionError("This change cannot be reversed: it already is, or it only set the sheet up.")

@@ -19,8 +19,8 @@ from tussle.rulebook import as_written, bundled_names, bundled_text, read_option
 from tussle.site.accounts.services import invitations
 from tussle.site.communities.models import rank, role_name
 from tussle.site.communities.services import membership, removals
-from tussle.site.core.access import Actor, community_for, readable_communities, storable_id
-from tussle.site.core.errors import NotFoundError, StaleError
+from tussle.site.core.access import Actor, community_for, readable_communities, row_in
+from tussle.site.core.errors import StaleError
 from tussle.site.core.keys import digest_of
 from tussle.site.core.texts import short_text, storable
 from tussle.site.fights.services import clocks
@@ -226,9 +226,7 @@ def members_of(community: Community) -> QuerySet[Member]:
 
 
 def member_of(community: Community, account: int) -> Member:
-    if member := members_of(community).filter(account_id=storable_id(account)).first():
-        return member
-    raise NotFoundError("member")
+    return row_in(members_of(community), "member", account_id=account)
 
 
 def active_admins() -> QuerySet[Member]:

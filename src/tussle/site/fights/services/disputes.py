@@ -1,6 +1,6 @@
 """Players ask staff, and staff answer. Prose that must go is taken down here too."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from tussle.errors import IllegalActionError, InputError
 from tussle.site.channels import outbox
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import NotFoundError, StaleError
+from tussle.site.core.access import Actor, row_in, storable_id
+from tussle.site.core.errors import StaleError
 from tussle.site.core.texts import reason_text, short_text, storable
 from tussle.site.fights.models import LEFT_TO_STAFF
 from tussle.site.fights.services import changes, clocks
@@ -44,9 +44,9 @@ def report_rule_fault(bout: Bout, text: str) -> None:
         changes.save(bout)
 
 
-def _settle(tickets: QuerySet[StaffTicket], marks: Mapping[str, object], answer: str) -> int:
+def _settle(tickets: Iterable[StaffTicket], marks: Mapping[str, object], answer: str) -> int:
     by = changes.signature(str(marks["staff"]), own_fight="own_fight" in marks)
-    for ticket in (waiting := list(tickets.filter(settled=None))):
+    for ticket in (waiting := [one for one in tickets if not one.settled]):
         ticket.settled, ticket.settled_by, ticket.answer = timezone.now(), by, answer
         ticket.save()
         outbox.ticket_answered(ticket)
@@ -73,24 +73,21 @@ def settle_outcome(bout: Bout, marks: Mapping[str, object], answer: str) -> None
 def settle(actor: Actor, bout: Bout, number: int, answer: str) -> StaffTicket:
     actor.must_run(bout)
     bout = clocks.locked(bout)
-    ticket = bout.tickets.filter(pk=storable_id(number))
-    if not ticket.exists():
-        raise NotFoundError("question")
-    if ticket.get().kind == StaffTicket.Kind.DISPUTE:
+    ticket = row_in(bout.tickets.all(), "question", pk=number)
+    if ticket.kind == StaffTicket.Kind.DISPUTE:
         actor.must_be(Role.STAFF, bout.community)
-    if ticket.get().needs_outcome:
+    if ticket.needs_outcome:
         raise IllegalActionError("This fight still needs an outcome.", "End the fight, with a winner or as a draw.")
-    if not _settle(ticket, staff_marks(actor, list(bout.seats.all())), reason_text(answer)):
+    if not _settle([ticket], staff_marks(actor, list(bout.seats.all())), reason_text(answer)):
         raise StaleError("Somebody has already replied to this.")
     clocks.follow_pauses(bout)
     changes.after_turn(bout)
-    return ticket.get()
+    return ticket
 
 
 def log_ruling(actor: Actor, bout: Bout, step: int, what: str, reason: str) -> None:
     """Puts on the fight's page what staff did outside its record, and why."""
-    ticket = changes.open_ticket(bout, step, what)
-    _settle(bout.tickets.filter(pk=ticket.pk), staff_marks(actor, list(bout.seats.all())), reason_text(reason))
+    _settle([changes.open_ticket(bout, step, what)], staff_marks(actor, list(bout.seats.all())), reason_text(reason))
     changes.save(bout)
 
 

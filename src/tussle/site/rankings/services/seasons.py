@@ -7,8 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tussle.errors import IllegalActionError, InputError
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import NotFoundError
+from tussle.site.core.access import Actor, row_in
 from tussle.site.core.texts import short_text
 from tussle.site.models import Community, Role, Season
 from tussle.site.rankings.services import counting
@@ -22,9 +21,7 @@ def newest_first(community: Community) -> QuerySet[Season]:
 
 
 def numbered(community: Community, number: int) -> Season:
-    if season := community.seasons.filter(pk=storable_id(number)).first():
-        return season
-    raise NotFoundError("season")
+    return row_in(community.seasons.all(), "season", pk=number)
 
 
 @transaction.atomic

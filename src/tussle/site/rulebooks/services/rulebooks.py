@@ -11,8 +11,8 @@ from tussle.campaign import Game, State
 from tussle.errors import Faults, InputError, Problem, TussleError
 from tussle.rulebook import Rulebook, bundled_names, bundled_text, check_length, load_rulebook, read_rulebook
 from tussle.site.core import throttle
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import NotFoundError, StaleError
+from tussle.site.core.access import Actor, row_in
+from tussle.site.core.errors import StaleError
 from tussle.site.core.keys import digest_of
 from tussle.site.core.texts import storable
 from tussle.site.models import Community, Edition, Role
@@ -93,9 +93,7 @@ def editions_of(community: Community) -> QuerySet[Edition]:
 
 
 def edition_of(community: Community, number: int) -> Edition:
-    if edition := community.editions.select_related("rules").filter(number=storable_id(number)).first():
-        return edition
-    raise NotFoundError("version")
+    return row_in(community.editions.select_related("rules"), "version", number=number)
 
 
 def changes_in(edition: Edition) -> list[str]:

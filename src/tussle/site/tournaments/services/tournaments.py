@@ -12,8 +12,8 @@ from django.utils import timezone
 from tussle.campaign import DRAW, MOST_ENTRANTS, NEEDS_STAFF, NOBODY, Draws, Format, Fought, MatchState, Result
 from tussle.errors import Faults, IllegalActionError, InputError, LimitError, TussleError
 from tussle.site.characters.services import characters
-from tussle.site.core.access import Actor, storable_id
-from tussle.site.core.errors import NotFoundError, StaleError
+from tussle.site.core.access import Actor, readable_row, row_in
+from tussle.site.core.errors import StaleError
 from tussle.site.core.keys import digest_of
 from tussle.site.core.texts import reason_text, storable
 from tussle.site.fights.services import challenges
@@ -34,10 +34,7 @@ _HOURS_TO_ANSWER = 7 * 24
 
 
 def tournament_for(actor: Actor, number: int) -> Tournament:
-    tournament = Tournament.objects.select_related("community__rules").filter(pk=storable_id(number)).first()
-    if tournament is None or not actor.may_read(tournament.community):
-        raise NotFoundError("tournament")
-    return tournament
+    return readable_row(actor, Tournament.objects.select_related("community__rules"), "tournament", number)
 
 
 def all_in(community: Community) -> QuerySet[Tournament]:
@@ -50,9 +47,7 @@ def open_in(community: Community) -> QuerySet[Tournament]:
 
 def pairing_in(tournament: Tournament, number: int) -> Pairing:
     pairings = tournament.pairings.select_related("first__character", "second__character")
-    if pairing := pairings.filter(pk=storable_id(number)).first():
-        return pairing
-    raise NotFoundError("match")
+    return row_in(pairings, "match", pk=number)
 
 
 def entrants_of(tournament: Tournament) -> QuerySet[Entrant]:

@@ -26,18 +26,9 @@ def export(actor: Actor, community: Community, file: IO[bytes]) -> None:
     export_community(community, file)
 
 
-def must_be_able_to_import(actor: Actor, invitation: str) -> None:
-    """Refuses anyone who may not found a community."""
-    actor.signed_in()
-    if not invitation:
-        actor.must_be_host()
-    elif invitations.invitation_at(invitation).purpose != invitations.Purpose.COMMUNITY:
-        raise invitations.DeadLinkError
-
-
 def import_upload(actor: Actor, invitation: str, file: IO[bytes], size: int, slug: str) -> Community:
     """Imports an uploaded file, and makes the actor one of the community's admins."""
-    must_be_able_to_import(actor, invitation)
+    invitations.must_be_founder(actor, invitation)
     throttle.count(throttle.TRANSFERS, actor.signed_in().pk)
     if size > limits.UPLOADED_EXPORT_BYTES:
         cause = f"This file is larger than the limit of {limits.UPLOADED_EXPORT_BYTES:,} bytes."
