@@ -28,6 +28,15 @@ def refusals() -> Iterator[list[TussleError]]:
         caught.append(error)
 
 
+def messages_of(caught: Iterable[TussleError]) -> list[str]:
+    return [problem.message for error in caught for problem in error.problems]
+
+
+def refused(caught: Sequence[TussleError]) -> dict[str, Any]:
+    """The status and the problems with which to show a page, after what `refusals` caught."""
+    return {"status": status_of(caught[0]) if caught else 200, "problems": messages_of(caught)}
+
+
 class PageForm(forms.Form):
     status = 200
     tucked_away: Sequence[str] = ()

@@ -9,8 +9,9 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
@@ -59,7 +60,9 @@ def page_of(request: HttpRequest, items: Any) -> Page[Any]:
     return Paginator(items, _ON_A_PAGE).get_page(request.GET.get("page"))
 
 
-def address(request: HttpRequest, path: str) -> str:
+def address(request: HttpRequest, to: Model | str) -> str:
+    """The whole address of a path, or of a thing's own page."""
+    path = resolve_url(to)
     return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 

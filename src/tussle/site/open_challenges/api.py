@@ -56,7 +56,7 @@ class OpenChallengeAnswer(Answer):
 
     @staticmethod
     def resolve_block(posted: OpenChallenge, context: dict[str, Any]) -> str:
-        return presenters.block_of(posted, address(context["request"], posted.get_absolute_url()))
+        return presenters.block_of(posted, address(context["request"], posted))
 
 
 @router.get(_ALL, response=list[OpenChallengeAnswer])

@@ -52,7 +52,7 @@ def open_challenge(request: HttpRequest, actor: Actor, slug: str, number: int) -
         terms=list(presenters.rows_of(one)),
         thread=services.terms_of(one).thread,
         rows=list(sheet_rows(community.rulebook, characters.fighting_sheet(one.character))),
-        to_paste=presenters.block_of(one, address(request, one.get_absolute_url())),
+        to_paste=presenters.block_of(one, address(request, one)),
     )
 
 

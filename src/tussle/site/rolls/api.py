@@ -76,7 +76,7 @@ class RollAnswer(Answer):
 
     @staticmethod
     def resolve_post(roll: FreeRoll, context: dict[str, Any]) -> str:
-        return post_of(roll, address(context["request"], roll.get_absolute_url()))
+        return post_of(roll, address(context["request"], roll))
 
 
 @router.post("/communities/{slug:slug}/rolls", response=RollAnswer)

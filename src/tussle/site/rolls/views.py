@@ -56,5 +56,5 @@ def roll(request: HttpRequest, actor: Actor, slug: str, account: int, number: in
         if not certain:
             return show(request, actor, "rolls/which", community, meant=meant)
         one = meant[0]
-    worked, post = rolls.worked(one), post_of(one, address(request, one.get_absolute_url()))
+    worked, post = rolls.worked(one), post_of(one, address(request, one))
     return show(request, actor, "rolls/roll", community, roll=one, worked=worked, post=post)

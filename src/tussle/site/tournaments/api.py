@@ -116,7 +116,7 @@ def _answer(request: ApiRequest, number: int) -> TournamentAnswer:
         **dict(TournamentSummaryAnswer.from_orm(one)), community=one.community.slug, terms=one.terms, entrants=entrants
     )
     bracket = brackets.bracket_of(one)
-    answer.post = post_of(one, bracket, address(request, one.get_absolute_url()))
+    answer.post = post_of(one, bracket, address(request, one))
     if bracket:
         pairings = {pairing.number: pairing for pairing in brackets.pairings_of(one)}
         answer.matches = [_match(match, pairings.get(match.number)) for match in bracket.matches]

@@ -35,7 +35,7 @@ def announce(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
 @page("GET")
 def tournament(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     one = tournament_for(actor, number)
-    shown = presenters.tournament_page(actor, one, address(request, one.get_absolute_url()))
+    shown = presenters.tournament_page(actor, one, address(request, one))
     if (able := tournaments.may_enter(actor, one))[:1]:
         shown["may_enter"] = picking("character", Picker("Character", able, initial=characters.first_own(actor, able)))
     return show(request, actor, "tournaments/tournament", one.community, **shown)

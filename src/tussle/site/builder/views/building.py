@@ -13,7 +13,7 @@ from tussle.site.builder.services import desks
 from tussle.site.builder.services.desks import Answers, Desk
 from tussle.site.core.access import Actor
 from tussle.site.core.errors import NotFoundError, StaleError, status_of
-from tussle.site.core.forms import refusals
+from tussle.site.core.forms import messages_of, refusals, refused
 from tussle.site.core.pages import done, must_confirm, page, posted
 from tussle.site.core.receipts import repeatable
 from tussle.site.rulebooks.forms.questions import QuestionsForm
@@ -74,7 +74,7 @@ def step(request: HttpRequest, actor: Actor, template: str, key: str, slug: str 
     steps = shown.get("steps") or builder.steps(template, form.answers)
     asked, seen = step_shown(form, steps, key), desk.seen(template, key)
     if caught:
-        status, shown["problems"] = status_of(caught[0]), [problem.message for problem in caught[0].problems]
+        status, shown["problems"] = status_of(caught[0]), messages_of(caught)
         shown["theirs"], seen = seen if isinstance(caught[0], StaleError) else "", sent.get("saw", "")
     elif form.is_bound:
         has_paste = any(box.paste.strip() for box in form.boxes.values())
@@ -125,7 +125,6 @@ def finish(request: HttpRequest, actor: Actor, template: str, slug: str = "") ->
     desk = desks.as_it_is_now(desk) if caught else desk
     answers, loss = desk.answers(template), desk.loss(template)
     shown = _around(desk, template, FINISH, answers) | {"seen": desk.seen(template), "loss": loss}
-    shown |= {"problems": [problem.message for error in caught for problem in error.problems]}
     shown |= {"is_saved": desk.is_in_draft(template), "live": link(desk, "builder-live", template, FIRST_STEP)}
     if shown.get("preview"):
         with refusals():  # A draft that was broken by hand has no tests to show.
@@ -136,4 +135,4 @@ def finish(request: HttpRequest, actor: Actor, template: str, slug: str = "") ->
             shown["diff"] = rulebooks.diff(
                 desk.draft, builder.build(desk.built.template, desk.built.answers, desk.draft)
             )
-    return show_at(request, desk, "finish", status_of(caught[0]) if caught else 200, **shown)
+    return show_at(request, desk, "finish", **shown | refused(caught))

@@ -101,7 +101,7 @@ def _preview(request: HttpRequest, community: Community, form: StyleForm) -> dic
     if form.is_valid():
         with form.attempt() as typed:
             shown = communities.style_from(typed)
-    return {"form": form, "sample": sample_block(community, shown, address(request, community.get_absolute_url()))}
+    return {"form": form, "sample": sample_block(community, shown, address(request, community))}
 
 
 @page("GET", "POST")

@@ -110,7 +110,7 @@ def read_terms(request: ApiRequest, bout: VisibleBout) -> Bout:
 def read_posts(request: ApiRequest, bout: VisibleBout, first: int, last: int | None = None) -> PostsAnswer:
     """The post to paste for the step `first`, or for the steps from there to `last`."""
     turn = records.entries_to_post(bout, first, first if last is None else last)
-    writer = records.writer_of(bout, address(request, bout.get_absolute_url()), reader=request.actor)
+    writer = records.writer_of(bout, address(request, bout), reader=request.actor)
     self_played = [SelfPlayedAnswer(by=owner, post=block) for owner, block in writer.self_played_posts(turn)]
     return PostsAnswer(post=writer.post(turn), self_played=self_played)
 
@@ -118,4 +118,4 @@ def read_posts(request: ApiRequest, bout: VisibleBout, first: int, last: int | N
 @router.get("/fights/{int:id}/announcements", response=AnnouncementsAnswer)
 def read_announcements(request: ApiRequest, bout: VisibleBout) -> AnnouncementsAnswer:
     """The blocks to paste that are no turn's."""
-    return AnnouncementsAnswer(**announcements(bout, address(request, bout.get_absolute_url())))
+    return AnnouncementsAnswer(**announcements(bout, address(request, bout)))

@@ -87,7 +87,7 @@ def read_choices(request: ApiRequest, seat: PlayableSeat) -> ChoicesAnswer:
 def read_seat_posts(request: ApiRequest, seat: PlayableSeat) -> PostsAnswer:
     """The posts of its last finished turn and of its turns since then that played themselves, and its closing."""
     view = records.view_of(seat)
-    writer = records.writer_of(seat.bout, address(request, seat.bout.get_absolute_url()), reader=request.actor)
+    writer = records.writer_of(seat.bout, address(request, seat.bout), reader=request.actor)
     self_played = [SelfPlayedAnswer(by=seat.name, post=block) for block in view.self_played(writer)]
     return PostsAnswer(post=view.post(writer), self_played=self_played, closing=view.closing_post(writer))
 

@@ -13,7 +13,7 @@ from tussle.importers import Pasted, read_stat_blocks
 from tussle.rulebook import read_options, read_sheet
 from tussle.site.characters.services.characters import group_keys
 from tussle.site.core import throttle
-from tussle.site.core.forms import line, one_of, refusals
+from tussle.site.core.forms import line, messages_of, one_of, refusals
 from tussle.site.core.picker import Picker, picked, picking
 from tussle.site.models import Account, Beast, Community, Seat
 from tussle.site.rulebooks.forms.fields import SheetForm
@@ -90,7 +90,7 @@ class Roster:
                 raise InputError(f"A fight takes at most {self.most}.", "Empty the name on a sheet to replace it.")
             self.forms[place : place + 1] = [FighterForm(self.forms[0].community, None, beast.sheet, place)]
             self.forms[place].ask_who_runs_it(beast.run_by)
-        self.beast_notes = [problem.message for error in caught for problem in error.problems]
+        self.beast_notes = messages_of(caught)
 
     def _fill(self, community: Community, sender: Account) -> None:
         with refusals() as caught:
@@ -102,7 +102,7 @@ class Roster:
                 self.forms[place : place + 1] = [FighterForm(community, None, pasted.written, place)]
                 self.forms[place].ignored = pasted.ignored
                 self.forms[place].show_problems(faults_of(community, pasted))
-        self.notes += [problem.message for error in caught for problem in error.problems]
+        self.notes += messages_of(caught)
 
     def written(self) -> list[dict[str, object]]:
         return [form.written() for form in self.forms]

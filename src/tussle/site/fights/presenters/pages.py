@@ -20,7 +20,8 @@ _STEPS_OF_NEWS = 2 * limits.FIGHTERS
 _STEPS_TO_ASK_ABOUT = 20
 
 
-def _aftermath(actor: Actor, bout: Bout, address: str) -> dict[str, Any]:
+def aftermath(actor: Actor, bout: Bout, address: str) -> dict[str, Any]:
+    """What follows from the fight, which each of its pages shows."""
     return {
         "bout": bout,
         "claimable": seats.claimable(actor, bout),
@@ -33,7 +34,7 @@ def live_part(actor: Actor, bout: Bout, address: str, *, whole: bool) -> dict[st
     """The part of the fight page that changes as the fight goes on."""
     seated, steps = seats.seats_of(bout), records.steps_after(bout, -1 if whole else bout.step - _STEPS_IN_THE_LOG)
     playable, tickets = {*seats.own(actor, seated), *seats.may_move(actor, seated)}, list(disputes.tickets_of(bout))
-    return _aftermath(actor, bout, address) | {
+    return aftermath(actor, bout, address) | {
         "standing": standing(bout.rulebook, status(fight := bout.fight()), seated, fight),
         "playable": [seat for seat in seated if seat in playable and not bout.judged],
         "runs": actor.runs(bout),
@@ -85,7 +86,7 @@ def turn_page(actor: Actor, seat: Seat, view: SeatView, address: str) -> dict[st
     turn_before = [entry.step for entry in view.turn_before]
     latest, own = records.steps_after(bout, bout.step - _STEPS_TO_ASK_ABOUT), seats.own(actor, seated)
     questions = list(disputes.tickets_of(seat))
-    return _aftermath(actor, bout, address) | {
+    return aftermath(actor, bout, address) | {
         "seat": seat,
         "view": view,
         "as_staff": seat not in own,

@@ -11,7 +11,7 @@ from django_htmx.middleware import HtmxDetails
 from tussle.site.characters.presenters.history import sheet_rows
 from tussle.site.core import throttle
 from tussle.site.core.access import Actor, bout_for
-from tussle.site.core.forms import refusals
+from tussle.site.core.forms import messages_of, refusals
 from tussle.site.core.pages import address, page, show
 from tussle.site.fights.presenters.announcements import announcements
 from tussle.site.fights.presenters.pages import live_part
@@ -33,13 +33,13 @@ def fight(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     sheets = [(seat, list(sheet_rows(bout.rulebook, sheet_of(seat)))) for seat in seated]
     shared: dict[str, Any] = {"terms": list(terms_of(bout)), "sheets": sheets}
     if bout.started:
-        shared |= live_part(actor, bout, address(request, bout.get_absolute_url()), whole="all" in request.GET)
+        shared |= live_part(actor, bout, address(request, bout), whole="all" in request.GET)
         return show(request, actor, "fights/fight", bout.community, **shared)
     own = seats.own(actor, seated)
     may_accept = bool(own) and (not all(seat.accepted for seat in own) or all(seat.accepted for seat in seated))
     answering: dict[str, Any] = {"own": own, "may_accept": may_accept, "needs_seed": not all(seat.seed for seat in own)}
     answering["shows_odds"] = odds.may_see_odds(actor, bout)
-    answering["announcements"] = announcements(bout, address(request, bout.get_absolute_url()))
+    answering["announcements"] = announcements(bout, address(request, bout))
     answering["seen"] = proposal_digest(bout, seated)
     return show(request, actor, "fights/proposal", bout.community, bout=bout, **answering, **shared)
 
@@ -54,7 +54,7 @@ def live(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
         # Reloading would send a refused form again, so the page is asked for afresh.
         shown_at = HtmxDetails(request).current_url_abs_path or ""
         return HttpResponseClientRedirect(urldefrag(shown_at).url or bout.get_absolute_url())
-    shown = live_part(actor, bout, address(request, bout.get_absolute_url()), whole="all" in request.GET)
+    shown = live_part(actor, bout, address(request, bout), whole="all" in request.GET)
     return show(request, actor, "fights/parts/live", bout.community, polled=True, **shown)
 
 
@@ -62,7 +62,7 @@ def live(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
 def post(request: HttpRequest, actor: Actor, number: int, first: int, last: int) -> HttpResponse:
     bout = bout_for(actor, number)
     turn = records.entries_to_post(bout, first, last)
-    writer = records.writer_of(bout, address(request, bout.get_absolute_url()), reader=actor)
+    writer = records.writer_of(bout, address(request, bout), reader=actor)
     post, self_played = writer.post(turn), writer.self_played_posts(turn)
     return show(
         request,
@@ -90,7 +90,7 @@ def check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
         if request.method == "POST":
             throttle.count(throttle.BLOCK_CHECKS, actor.account.pk if actor.account else request.META["REMOTE_ADDR"])
             findings = records.check_paste(bout, paste)
-    problems = [problem.message for error in caught for problem in error.problems]
+    problems = messages_of(caught)
     return show(
         request, actor, "fights/check", bout.community, bout=bout, paste=paste, findings=findings, problems=problems
     )

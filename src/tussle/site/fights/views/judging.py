@@ -12,11 +12,10 @@ from tussle.match import order_sheet
 from tussle.render.posts import author_of, turn_remarks
 from tussle.site.bosses.services import bestiary
 from tussle.site.core.access import Actor, community_for
-from tussle.site.core.errors import status_of
-from tussle.site.core.forms import refusals
+from tussle.site.core.forms import refusals, refused
 from tussle.site.core.pages import address, faces_in, must_confirm, number_in, page, posted, show
 from tussle.site.fights.forms.judging import JudgedFightForm
-from tussle.site.fights.presenters.announcements import announcements
+from tussle.site.fights.presenters.pages import aftermath
 from tussle.site.fights.services import judging, records, seats
 from tussle.site.models import Bout, Role
 from tussle.widgets.orders import posted_orders, row_form
@@ -52,11 +51,11 @@ def _round_page(
     bout: Bout,
     kept: Sequence[Action] | None = None,
     why: str = "",
-    refusal: TussleError | None = None,
+    caught: Sequence[TussleError] = (),
 ) -> HttpResponse:
     fight, seated, earlier = bout.fight(), seats.seats_of(bout), "upto" in request.GET
     played, *before = judging.latest_rounds(bout, number_in(request.GET, "upto") if earlier else bout.step, 2)
-    moves = [entry for entry in played if author_of(entry)]
+    moves, link = [entry for entry in played if author_of(entry)], address(request, bout)
     rows = [] if earlier else order_sheet(fight, [*(before[0] if before else ()), *played])
     goes_on = (rows and not fight.closing) or (fight.awaits_marks and not earlier)
     by_itself = {seat.name for seat in seated if seat.run_by == seat.RunBy.TACTIC and not seat.waiting}
@@ -65,11 +64,10 @@ def _round_page(
         actor,
         "fights/round",
         bout.community,
-        status_of(refusal) if refusal else 200,
-        bout=bout,
+        **refused(caught),
+        **aftermath(actor, bout, link),
         fight=fight,
         earlier=earlier,
-        problems=[problem.message for problem in refusal.problems] if refusal else [],
         why=why,
         own=seats.own(actor, seated),
         played_round=moves[0].round if moves else None,
@@ -77,12 +75,9 @@ def _round_page(
         unfinished=bool(goes_on and moves and moves[0].round == fight.round),
         step_before=before[0][-1].step if before else None,
         result=told(turn_remarks(bout.rulebook, played)),
-        post=records.writer_of(bout, address(request, bout.get_absolute_url())).post(played),
+        post=records.writer_of(bout, link).post(played),
         standing=standing(bout.rulebook, status(fight), seated, fight),
         forms=[row_form(fight, row, kept) for row in rows if row.name not in by_itself],
-        announcements=announcements(bout, address(request, bout.get_absolute_url())),
-        consequences=records.requests_of(bout),
-        claimable=seats.claimable(actor, bout),
     )
 
 
@@ -105,4 +100,4 @@ def play_round(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
             request.session[_draft_name(request, bout)] = draft
         to_mark = judging.judged_bout(actor, number).fight().awaits_marks
         return redirect("fight-marks" if to_mark else "fight-round", number)
-    return _round_page(request, actor, judging.judged_bout(actor, number), orders, refusal=caught[0])
+    return _round_page(request, actor, judging.judged_bout(actor, number), orders, caught=caught)

@@ -10,8 +10,8 @@ from tussle.match import Preview
 from tussle.site.bosses.services import bestiary
 from tussle.site.characters.services import characters
 from tussle.site.core.access import Actor, seat_for_staff
-from tussle.site.core.errors import NotFoundError, status_of
-from tussle.site.core.forms import refusals
+from tussle.site.core.errors import NotFoundError
+from tussle.site.core.forms import refusals, refused
 from tussle.site.core.pages import carried, done, faces_in, must_confirm, number_in, page, posted, show
 from tussle.site.core.picker import Picker, picked, picking
 from tussle.site.core.texts import reason_text
@@ -114,7 +114,6 @@ def correct(request: HttpRequest, actor: Actor, number: int, step: int) -> HttpR
         actor,
         "fights/correct",
         bout.community,
-        status_of(caught[0]) if caught else 200,
         bout=bout,
         logged=log.log(bout.rulebook, records.steps_after(bout, step - 1, most=1))[0],
         cards=offered,
@@ -122,7 +121,7 @@ def correct(request: HttpRequest, actor: Actor, number: int, step: int) -> HttpR
         may_retype=bout.dice_entered and bool(history.counted[step].dice),
         may_strike=history.may_strike(step),
         reason=request.POST.get("reason", ""),
-        problems=[problem.message for error in caught for problem in error.problems],
+        **refused(caught),
     )
 
 

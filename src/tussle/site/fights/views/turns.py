@@ -1,5 +1,6 @@
 """The turn page: defend, write, roll, and copy the post."""
 
+from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -9,8 +10,8 @@ from tussle.engine import Action, timing_of
 from tussle.errors import TussleError
 from tussle.rulebook import DRAW, YIELD
 from tussle.site.core.access import Actor, playable_seat, seat_for
-from tussle.site.core.errors import StaleError, status_of
-from tussle.site.core.forms import refusals
+from tussle.site.core.errors import StaleError
+from tussle.site.core.forms import refusals, refused
 from tussle.site.core.pages import address, done, faces_in, must_confirm, number_in, page, show
 from tussle.site.core.receipts import repeatable
 from tussle.site.fights.presenters.pages import draft_key, turn_page
@@ -33,19 +34,18 @@ def _draft(request: HttpRequest, seat: Seat) -> Posted:
     return laid_over(Posted(QueryDict(kept).lists()), sent)
 
 
-def _turn_page(request: HttpRequest, actor: Actor, seat: Seat, refusal: TussleError | None = None) -> HttpResponse:
+def _turn_page(request: HttpRequest, actor: Actor, seat: Seat, caught: Sequence[TussleError] = ()) -> HttpResponse:
     view, draft = records.view_of(seat, actor), _draft(request, seat)
     return show(
         request,
         actor,
         "fights/turn",
         seat.bout.community,
-        status_of(refusal) if refusal else 200,
-        problems=[problem.message for problem in refusal.problems] if refusal else [],
-        stale=isinstance(refusal, StaleError),
+        **refused(caught),
+        stale=any(isinstance(error, StaleError) for error in caught),
         text=draft.one("text", view.unopened_prose),
         cards=[] if view.who is None else cards(view.fight, view.who, view.moves, draft, view.last_uses),
-        **turn_page(actor, seat, view, address(request, seat.bout.get_absolute_url())),
+        **turn_page(actor, seat, view, address(request, seat.bout)),
     )
 
 
@@ -88,7 +88,7 @@ def turn(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     with refusals() as caught:
         _play(request, actor, seat)
         return redirect(seat)
-    return _turn_page(request, actor, seat_for(actor, number), caught[0])
+    return _turn_page(request, actor, seat_for(actor, number), caught)
 
 
 @repeatable

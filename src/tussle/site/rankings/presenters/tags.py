@@ -25,7 +25,7 @@ def in_short(record: Tally) -> str:
 @register.inclusion_tag("rankings/career.html", takes_context=True)
 def career_of(context: Context, character: Character) -> dict[str, Any]:
     request, career, badge = context["request"], Career(character), badge_path(character)
-    page = address(request, character.get_absolute_url())
+    page = address(request, character)
     return {
         "character": character,
         "community": character.community,

@@ -6,10 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from tussle import limits
-from tussle.errors import InputError, TussleError
+from tussle.errors import InputError
 from tussle.site.core.access import Actor, community_for
-from tussle.site.core.errors import status_of
-from tussle.site.core.forms import refusals
+from tussle.site.core.forms import refusals, refused
 from tussle.site.core.keys import digest_of
 from tussle.site.core.pages import done, must_confirm, page, page_of, show
 from tussle.site.core.receipts import repeatable
@@ -23,12 +22,6 @@ from tussle.text import decode, read_stream
 _NEXT_PAGES = {"sandbox": "rulebook-sandbox", "publish": "rulebook-publish", "parts": "rulebook-parts"}
 _TICKS = ("despite_invalid", "despite_faults")
 _SAVED_COPY, _LONGEST_KEY = "saved_rulebook_copy", 200
-
-
-def _refusal(caught: list[TussleError]) -> dict[str, Any]:
-    """The status and the problems with which to show a page again."""
-    problems = [problem.message for error in caught for problem in error.problems]
-    return {"status": status_of(caught[0]) if caught else 200, "problems": problems}
 
 
 def _typed(request: HttpRequest) -> str | None:
@@ -70,7 +63,7 @@ def editor(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
         shown |= {"text": typed, "seen": seen, "unsaved": True}
         if seen != digest_of(draft) and len(typed) <= limits.RULEBOOK_BYTES:
             shown |= {"theirs": digest_of(draft), "diff": rulebooks.diff(draft, typed)}
-    return show(request, actor, "rulebooks/editor", community, **_refusal(caught) | shown)
+    return show(request, actor, "rulebooks/editor", community, **refused(caught) | shown)
 
 
 @repeatable
@@ -119,7 +112,7 @@ def publish(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     if form.is_valid():
         with form.attempt():
             shown["follows"] = publishing.consequences(actor, community, answers)
-    return show(request, actor, "rulebooks/publish", community, **_refusal(caught) | shown)
+    return show(request, actor, "rulebooks/publish", community, **refused(caught) | shown)
 
 
 @page("GET")

@@ -5,8 +5,7 @@ from django.urls import reverse
 
 from tussle.site.channels.discord.services import discord_accounts, discord_servers, webhooks
 from tussle.site.core.access import Actor, community_for
-from tussle.site.core.errors import status_of
-from tussle.site.core.forms import refusals
+from tussle.site.core.forms import refusals, refused
 from tussle.site.core.pages import done, page, show, show_secret
 
 
@@ -29,8 +28,7 @@ def settings(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
         actor,
         "discord/settings",
         community,
-        status_of(caught[0]) if caught else 200,
-        problems=[problem.message for error in caught for problem in error.problems],
+        **refused(caught),
         seen=discord_servers.fingerprint(link),
         has_bot=bool(link.server_id),
         trouble=link.trouble,
