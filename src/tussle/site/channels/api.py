@@ -9,7 +9,6 @@ from pydantic import Field, Strict
 from tussle.site.channels import preferences
 from tussle.site.channels.models import Interest
 from tussle.site.channels.push import services as push
-from tussle.site.channels.push.presenters import service_of
 from tussle.site.core.api.auth import ApiRequest
 from tussle.site.core.api.parameters import Id
 from tussle.site.core.api.schemas import Answer, Body, TextOrNull
@@ -27,10 +26,6 @@ class NotificationsAnswer(Answer):
     interests: list[Interest]
     discord_id: TextOrNull
 
-    @staticmethod
-    def resolve_interests(chosen: Preferences) -> list[str]:
-        return preferences.interests_in(chosen)
-
 
 class SubscriptionKeys(Body):
     p256dh: str
@@ -46,10 +41,6 @@ class SubscriptionAnswer(Answer):
     id: int
     browser: str
     created: datetime
-
-    @staticmethod
-    def resolve_browser(subscription: PushSubscription) -> str:
-        return service_of(subscription)
 
 
 class PushAnswer(Answer):

@@ -20,3 +20,7 @@ class Preferences(models.Model):
     """The interests that she has switched off."""
     discord_id = models.TextField(default="")
     """As she typed it. Nothing proves that it is hers, so it is only ever pinged, and signs nobody in."""
+
+    @property
+    def interests(self) -> list[str]:
+        return [one for one in Interest.values if one not in self.muted]

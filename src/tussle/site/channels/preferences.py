@@ -16,10 +16,6 @@ def of(actor: Actor) -> Preferences:
     return Preferences.objects.filter(account=account).first() or Preferences(account=account)
 
 
-def interests_in(preferences: Preferences) -> list[str]:
-    return [one for one in Interest.values if one not in preferences.muted]
-
-
 @transaction.atomic
 def change(actor: Actor, interests: Collection[str] | None, discord_id: str | None) -> Preferences:
     """Changes those that are not None. An empty ID removes it."""

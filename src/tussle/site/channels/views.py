@@ -7,7 +7,6 @@ from django.views.decorators.http import require_safe
 from tussle.site.channels import preferences
 from tussle.site.channels.forms import PreferencesForm
 from tussle.site.channels.push import services as push
-from tussle.site.channels.push.presenters import service_of
 from tussle.site.core.access import Actor
 from tussle.site.core.pages import done, number_in, page, posted, show
 
@@ -15,7 +14,7 @@ from tussle.site.core.pages import done, number_in, page, posted, show
 @page("GET", "POST")
 def notifications(request: HttpRequest, actor: Actor) -> HttpResponse:
     chosen = preferences.of(actor)
-    initial = {"interests": preferences.interests_in(chosen), "discord_id": chosen.discord_id}
+    initial = {"interests": chosen.interests, "discord_id": chosen.discord_id}
     form = PreferencesForm(posted(request), initial=initial)
     if form.is_valid():
         with form.attempt() as typed:
@@ -30,7 +29,7 @@ def notifications(request: HttpRequest, actor: Actor) -> HttpResponse:
         form=form,
         key=push.site_key().for_browsers if push.is_on() else "",
         here=next((one for one in reversed(devices) if one.made_by == actor.browser), None),
-        elsewhere=[(one, service_of(one)) for one in devices if one.made_by != actor.browser],
+        elsewhere=[one for one in devices if one.made_by != actor.browser],
     )
 
 

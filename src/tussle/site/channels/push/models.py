@@ -1,9 +1,13 @@
 """The site's push keys, and the browsers that have asked for notifications."""
 
+from urllib.parse import urlsplit
+
 from django.db import models
 from django.utils import timezone
 
 from tussle.site.accounts.models import Account
+
+_BROWSERS = {"apple.com": "iPhone, iPad or Safari", "mozilla.com": "Firefox", "windows.com": "Edge"}
 
 
 class PushKey(models.Model):
@@ -28,3 +32,9 @@ class PushSubscription(models.Model):
 
     class Meta:
         ordering = ("pk",)
+
+    @property
+    def browser(self) -> str:
+        """Names it without giving its address away."""
+        host = urlsplit(self.endpoint).netloc
+        return next((name for ending, name in _BROWSERS.items() if host.endswith(ending)), "Chrome or Android")

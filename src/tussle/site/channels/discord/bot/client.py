@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import logging
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
@@ -14,8 +14,7 @@ from discord.ext import tasks
 from django.db import Error
 
 from tussle import limits
-from tussle.render.discord import length, shortened
-from tussle.site.channels.discord.bot import dispatch, sending, suggestions
+from tussle.site.channels.discord.bot import dispatch, sending
 from tussle.site.channels.discord.bot.blocking import run_blocking
 from tussle.site.channels.discord.bot.connection import Connection
 from tussle.site.channels.discord.bot.context import Task
@@ -40,7 +39,7 @@ _Work = Callable[[], Awaitable[Reply | Popup]]
 _log = logging.getLogger("tussle")
 
 
-def _caller(interaction: discord.Interaction[Any]) -> Caller:
+def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     user, channel, has = interaction.user, interaction.channel, interaction.app_permissions
     return Caller(
         user_id=str(user.id),
@@ -147,7 +146,7 @@ class Bot(discord.Client):
             work = partial(run_blocking, dispatch.pressed, caller, answer.retry, {})
 
     async def _answer(self, interaction: discord.Interaction[Any], work: _Work) -> None:
-        working = asyncio.create_task(self._result_of(_caller(interaction), work))
+        working = asyncio.create_task(self._result_of(caller_of(interaction), work))
         try:
             if not (await asyncio.wait([working], timeout=PATIENCE_SECONDS))[0]:
                 await interaction.response.defer(ephemeral=True, thinking=True)
@@ -174,7 +173,7 @@ class Bot(discord.Client):
                 base64.b64encode(await one.read()).decode() if isinstance(one, discord.Attachment) else one
                 for one in arguments
             ]
-            return await run_blocking(dispatch.start, _caller(interaction), work, values)
+            return await run_blocking(dispatch.start, caller_of(interaction), work, values)
 
         await self._answer(interaction, start)
 
@@ -182,23 +181,6 @@ class Bot(discord.Client):
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             data: Any = interaction.data
             press, typed = (data.get("values") or [data["custom_id"]])[0], sending.typed_in(data.get("components", ()))
-            await self._answer(interaction, lambda: run_blocking(dispatch.pressed, _caller(interaction), press, typed))
-
-    async def meant(
-        self,
-        interaction: discord.Interaction[Any],
-        sources: Mapping[str, suggestions.Source],
-        typed: suggestions.Filled,
-    ) -> suggestions.Filled:
-        return await run_blocking(suggestions.meant, _caller(interaction), sources, typed)
-
-    async def suggest(
-        self, interaction: discord.Interaction[Any], source: suggestions.Source, typed: str
-    ) -> list[app_commands.Choice[Any]]:
-        filled = {name: value for name, value in interaction.namespace if isinstance(value, str)}
-        pairs = await run_blocking(suggestions.suggest, _caller(interaction), source, str(typed), filled)
-        return [
-            app_commands.Choice(name=shortened(label, suggestions.LONGEST_CHOICE), value=value)
-            for label, value in pairs
-            if length(str(value)) <= suggestions.LONGEST_CHOICE
-        ]
+            await self._answer(
+                interaction, lambda: run_blocking(dispatch.pressed, caller_of(interaction), press, typed)
+            )

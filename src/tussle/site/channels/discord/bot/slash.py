@@ -7,9 +7,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from discord import Interaction, app_commands
 
-from tussle.site.channels.discord.bot.client import Bot
+from tussle.render.discord import length, shortened
+from tussle.site.channels.discord.bot import suggestions
+from tussle.site.channels.discord.bot.blocking import run_blocking
+from tussle.site.channels.discord.bot.client import Bot, caller_of
 from tussle.site.channels.discord.bot.context import Task
-from tussle.site.channels.discord.bot.suggestions import Source
+from tussle.site.channels.discord.bot.suggestions import LONGEST_CHOICE, Source
 
 Command: TypeAlias = app_commands.Command[Any, ..., Any]
 
@@ -28,7 +31,13 @@ flag = partial(Option, type=bool, default=False)
 
 def _suggesting(source: Source) -> Any:
     async def suggest(interaction: Interaction[Bot], typed: str) -> list[app_commands.Choice[Any]]:
-        return await interaction.client.suggest(interaction, source, typed)
+        filled = {name: value for name, value in interaction.namespace if isinstance(value, str)}
+        pairs = await run_blocking(suggestions.suggest, caller_of(interaction), source, str(typed), filled)
+        return [
+            app_commands.Choice(name=shortened(label, LONGEST_CHOICE), value=value)
+            for label, value in pairs
+            if length(str(value)) <= LONGEST_CHOICE
+        ]
 
     return suggest
 
@@ -41,7 +50,7 @@ def command(
 
     async def run(interaction: Interaction[Bot], **typed: object) -> None:
         async def arguments() -> Sequence[object]:
-            meant = await interaction.client.meant(interaction, sources, typed) if sources else typed
+            meant = await run_blocking(suggestions.meant, caller_of(interaction), sources, typed) if sources else typed
             values = [meant[key] for key in options]
             return arrange(interaction, *values) if arrange else values
 

@@ -15,7 +15,7 @@ from tussle.site.channels.discord.bot.replies import Reply, heading
 from tussle.site.channels.discord.bot.tasks import fights
 from tussle.site.channels.discord.services import threads
 from tussle.site.core.keys import digest_of
-from tussle.site.fights.services import records
+from tussle.site.fights.services import disputes, records
 from tussle.site.fights.services.seats import seats_of
 from tussle.site.models import Bout, Seat
 from tussle.text import counted
@@ -55,12 +55,8 @@ def _turn(bout: Bout, turn: Sequence[Entry], told: Told) -> Iterator[Post]:
     for entry in (one for one in turn if one.step > told.get("quoted", -1)):
         for text in prose_of([entry]):
             yield Post(Reply(quoted_prose(text)), {"quoted": entry.step}, [str(entry.step)])
-    yield Post(
-        Reply(
-            _block_lines(records.writer_of(bout, markup=replace(DISCORD, compact=bout.community.compact)).turn(turn))
-        ),
-        {"step": turn[-1].step},
-    )
+    writer = records.writer_of(bout, markup=replace(DISCORD, compact=bout.community.compact))
+    yield Post(Reply(_block_lines(writer.turn(turn))), {"step": turn[-1].step})
 
 
 def _turns(bout: Bout, told: Told, prose: Sequence[str]) -> Iterator[Post]:
@@ -80,7 +76,7 @@ def _side_posts(bout: Bout, seats: Sequence[Seat]) -> Iterator[Post]:
         lines = [heading(seat.name, " closes:"), *quoted_prose(seat.closing_prose)]
         block = records.writer_of(bout, markup=DISCORD).closing(records.last_entry(bout))
         yield Post(Reply(lines), prose=[_closing_mark(seat, seat.closing_prose)], block=_block_lines(block))
-    for ticket in threads.tickets_of(bout):
+    for ticket in disputes.tickets_of(bout):
         if ticket.kind == ticket.Kind.NOTE:
             yield Post(Reply([heading(f"From {ticket.settled_by}", f", about #{ticket.step}: {ticket.text}")]))
             continue

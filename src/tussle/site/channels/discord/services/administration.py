@@ -6,7 +6,7 @@ from tussle.errors import IllegalActionError, InputError
 from tussle.site.channels.discord.services import discord_accounts, discord_servers, lookup
 from tussle.site.channels.discord.services.callers import Caller, Visit
 from tussle.site.characters.services import owners
-from tussle.site.communities.services import communities, removals
+from tussle.site.communities.services import communities, membership, removals
 from tussle.site.core.access import Actor
 from tussle.site.core.errors import ForbiddenError
 from tussle.site.core.keys import digest_of
@@ -66,7 +66,7 @@ def publish(visit: Visit, text: str, seen: str, note: str, answers: publishing.A
 
 def set_role(visit: Visit, user_id: str, name: str, role: Role) -> Account:
     visit.actor.must_be(Role.ADMIN, visit.community)
-    discord_servers.admit(visit.community, account := discord_accounts.account_for(user_id, name))
+    membership.join(visit.community, account := discord_accounts.account_for(user_id, name))
     communities.set_role(visit.actor, visit.community, account.pk, role)
     return account
 
@@ -77,7 +77,7 @@ def assign(visit: Visit, user_id: str, name: str, moved: list[Character]) -> Acc
         raise IllegalActionError(f"An admin removed {name}.", "An admin can let them back in with /admin role.")
     account = discord_accounts.account_for(user_id, name)
     with transaction.atomic():
-        member = discord_servers.admit(visit.community, account)
+        member = membership.join(visit.community, account)
         for one in moved:
             owners.transfer(visit.actor, one, member, "Assigned on Discord")
     return account

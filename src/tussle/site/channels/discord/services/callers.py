@@ -8,7 +8,7 @@ from django.utils.functional import cached_property
 from tussle.errors import IllegalActionError
 from tussle.site.channels.discord.services import discord_accounts, discord_servers
 from tussle.site.communities.models import rank
-from tussle.site.communities.services import removals
+from tussle.site.communities.services import membership, removals
 from tussle.site.core.access import Actor
 from tussle.site.core.errors import ForbiddenError
 from tussle.site.models import Account, Community, DiscordLink, Role
@@ -70,6 +70,6 @@ class Visit:
     @cached_property
     def actor(self) -> Actor:
         role = Role.STAFF if self.link.staff_role_id in self.caller.role_ids else Role.PLAYER
-        discord_servers.admit(self.community, self.account)
+        membership.join(self.community, self.account)
         role = Role.ADMIN if self.caller.manages_server else role
         return ServerActor(self.account, community_id=self.community.pk, role=role)

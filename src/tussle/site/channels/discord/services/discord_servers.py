@@ -6,11 +6,10 @@ from django.db import transaction
 
 from tussle.errors import IllegalActionError
 from tussle.site.channels import outbox
-from tussle.site.communities.services import membership
 from tussle.site.core.access import Actor
 from tussle.site.core.errors import StaleError
 from tussle.site.core.keys import digest_of
-from tussle.site.models import Account, Community, DiscordLink, DiscordThread, Member, Role
+from tussle.site.models import Community, DiscordLink, DiscordThread, Role
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,6 @@ def link_for(community: Community) -> DiscordLink:
     return DiscordLink.objects.filter(community=community).first() or DiscordLink()
 
 
-def link_for_admin(actor: Actor, community: Community) -> DiscordLink:
-    actor.must_be(Role.ADMIN, community)
-    return link_for(community)
-
-
 def fingerprint(link: DiscordLink) -> str:
     """A digest of where a community's notices go, which its page sends back."""
     return digest_of(f"{link.server_id} {link.webhook} {link.staff_webhook}")[:12]
@@ -49,11 +43,6 @@ def update_link(link: DiscordLink, **values: object) -> None:
     """Stores only these fields, since an admin may be changing the others."""
     vars(link).update(values)
     link.save(update_fields=list(values))
-
-
-def admit(community: Community, account: Account) -> Member:
-    """Makes somebody from the server a member of its community."""
-    return membership.join(community, account)
 
 
 @transaction.atomic

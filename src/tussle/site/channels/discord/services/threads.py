@@ -7,7 +7,7 @@ from django.db import transaction
 
 from tussle.site.channels.discord.services.callers import Visit
 from tussle.site.fights.services import challenges
-from tussle.site.models import Bout, Character, Community, DiscordThread, StaffTicket
+from tussle.site.models import Bout, Character, Community, DiscordThread
 
 BORROWED = {"borrowed": True}
 """What has been told in a thread that is not the bot's own, until it has posted there."""
@@ -52,7 +52,3 @@ def challenge(visit: Visit, sides: Sequence[Sequence[Character]], terms: challen
 
 def steps_with_prose(bout: Bout) -> list[int]:
     return list(bout.steps.filter(sealed__has_key="text").values_list("number", flat=True))
-
-
-def tickets_of(bout: Bout) -> list[StaffTicket]:
-    return list(bout.tickets.select_related("seat"))

@@ -7,12 +7,13 @@ from tussle.site.channels.discord.services import discord_accounts, discord_serv
 from tussle.site.core.access import Actor, community_for
 from tussle.site.core.forms import refusals, refused
 from tussle.site.core.pages import done, page, show, show_secret
+from tussle.site.models import Role
 
 
 @page("GET", "POST")
 def settings(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
-    community, sent = community_for(actor, slug), request.POST
-    link = discord_servers.link_for_admin(actor, community)
+    community, sent = community_for(actor, slug, Role.ADMIN), request.POST
+    link = discord_servers.link_for(community)
     with refusals() as caught:
         discord_servers.must_be_as_seen(link, sent.get("seen"))
         if "disconnect" in sent:

@@ -247,7 +247,7 @@ def staff_queue(ctx: Context) -> Reply:
 def show_tickets(ctx: Context, number: int) -> Reply:
     lookup.community_for(ctx, Role.STAFF)
     bout = lookup.bout_numbered(ctx, number)
-    tickets = [one for one in threads.tickets_of(bout) if not one.settled]
+    tickets = [one for one in disputes.tickets_of(bout) if not one.settled]
     lines = [heading(bout.title), *(plain(f"#{one.step}: {one.text}") for one in tickets)]
     hint = "-# To change the fight, use `/staff correct`, `/staff adjust` or `/staff end`."
     options = [Option(f"#{one.step}", press(settle, number, one.pk), one.text) for one in tickets]

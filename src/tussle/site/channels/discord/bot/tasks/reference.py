@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from tussle.language import read_number
 from tussle.render.discord import DISCORD, plain
-from tussle.render.markup import TEXT, Bold
-from tussle.render.rolls import roll_block
+from tussle.render.markup import TEXT
 from tussle.render.rules.page import Chart, Page, Topic
 from tussle.render.rules.write import Layout, write_page, write_topic
 from tussle.site.channels.discord.bot.context import Context, press, task
@@ -13,6 +12,7 @@ from tussle.site.channels.discord.bot.replies import Option, Reply, heading, men
 from tussle.site.channels.discord.services import lookup, threads
 from tussle.site.models import FreeRoll
 from tussle.site.rolls import services as rolls
+from tussle.site.rolls.presenters import lines_of
 from tussle.site.rulebooks.services import rules_pages
 from tussle.text import find
 
@@ -39,7 +39,7 @@ def help_text(ctx: Context) -> Reply:
 
 @task("roll")
 def roll(ctx: Context, formula: str, label: str) -> Reply:
-    return _rolled(ctx, rolls.roll(ctx.actor, ctx.community, formula, label))
+    return _rolled(rolls.roll(ctx.actor, ctx.community, formula, label))
 
 
 @task("contest")
@@ -47,14 +47,12 @@ def contest(ctx: Context, stat: str, first: str, against: str, label: str | None
     is_number = against.strip().isdecimal()
     second = int(read_number(against, whole=True)) if is_number else lookup.character_named(ctx, against)
     return _rolled(
-        ctx, rolls.contest(ctx.actor, ctx.community, lookup.character_named(ctx, first), second, stat, label or "")
+        rolls.contest(ctx.actor, ctx.community, lookup.character_named(ctx, first), second, stat, label or "")
     )
 
 
-def _rolled(ctx: Context, made: FreeRoll) -> Reply:
-    opening, result = roll_block(rolls.worked(made))
-    who = (f"Roll {made.number} by {ctx.account.username}: ", Bold(made.label))
-    return Reply([DISCORD.line(line) for line in (opening, who, result)], public=True)
+def _rolled(made: FreeRoll) -> Reply:
+    return Reply([*map(DISCORD.line, lines_of(made))], public=True)
 
 
 def page_for(ctx: Context, exact: bool = False) -> Page:

@@ -35,8 +35,7 @@ def import_roster(ctx: Context, file: str, order: Order | None) -> Reply:
     if not ctx.answers.get("confirmed"):
         plan = rosters.preview(ctx.actor, ctx.community, content, order)
         ctx.first_seen("seal", plan.seal)
-        verdicts = [one.verdict for one in plan.characters]
-        counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("new", "changed", "unchanged"))
+        counts = ", ".join(f"{len(some)} {verdict}" for verdict, some in plan.by_verdict.items())
         lines = [
             heading("A preview", f": {counts}. Nothing is saved yet."),
             *(_planned(ctx, one) for one in plan.characters if one.verdict != "unchanged"),
