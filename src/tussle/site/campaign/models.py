@@ -80,10 +80,8 @@ class Request(models.Model):
     @property
     def verdict(self) -> str:
         """Its status as people are shown it. That it was reversed is read from the ledger, and never stored."""
-        entry, in_force = self.entry if self.status == self.Status.APPROVED else None, True
-        while entry := getattr(entry, "reversal", None):
-            in_force = not in_force
-        return self.status if in_force else REVERSED
+        is_reversed = self.status == self.Status.APPROVED and self.entry and not self.entry.in_force
+        return REVERSED if is_reversed else self.status
 
 
 class Group(models.Model):

@@ -173,3 +173,11 @@ class LedgerEntry(models.Model):
     @property
     def stands(self) -> bool:
         return not hasattr(self, "reversal")
+
+    @property
+    def in_force(self) -> bool:
+        """Follows reversals of reversals."""
+        entry, holds = self, True
+        while not entry.stands:
+            entry, holds = entry.reversal, not holds
+        return holds

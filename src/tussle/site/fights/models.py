@@ -240,12 +240,9 @@ class Seat(models.Model):
             return "After that, the fight goes on."
         return "After that, it is a forfeit." if self.forfeits_next else "After that, the turn is passed."
 
-    def late_at(self, now: datetime) -> bool:
-        return self.due is not None and self.due < (self.bout.paused_since or now)
-
     @property
     def late(self) -> bool:
-        return self.late_at(timezone.now())
+        return self.due is not None and self.due < (self.bout.paused_since or timezone.now())
 
 
 class Step(models.Model):

@@ -182,10 +182,8 @@ def _dues(bout: Bout, fight: Fight, cast: Mapping[str, Character]) -> dict[str, 
     def record(name: str) -> Tally:
         return results.record_of(cast[name], before=bout) if name in cast else Tally()
 
-    events, dice = (
-        corrected_events(records.brief_entries(bout)),
-        reward_dice(bout.head, partial(records.entries_of, bout)),
-    )
+    events = corrected_events(records.brief_entries(bout))
+    dice = reward_dice(bout.head, partial(records.entries_of, bout))
     uncounted = () if bout.spar else set(bout.seats.filter(result="").values_list("name", flat=True)) & cast.keys()
     return consequences(fight, events, spar=bout.spar, dice=dice, record=record, uncounted=uncounted)
 

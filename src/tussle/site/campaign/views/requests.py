@@ -75,11 +75,8 @@ def defend(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
 
 @page("POST")
 def request_outcome(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
-    winner, victim, outcome = (
-        playable_seat(actor, number),
-        request.POST.get("victim", ""),
-        request.POST.get("outcome", ""),
-    )
+    winner = playable_seat(actor, number)
+    victim, outcome = request.POST.get("victim", ""), request.POST.get("outcome", "")
     must_confirm(request, f"Ask for {outcome} against {victim}? Once staff approve, it is final.", "Ask for it")
     requested = outcomes.request_outcome(actor, winner, victim, outcome)
     return done(request, "Your request is sent.", requested)

@@ -104,10 +104,6 @@ def last_reversal(entry: LedgerEntry) -> tuple[LedgerEntry, bool]:
     return entry, holds
 
 
-def in_force(entry: LedgerEntry) -> bool:
-    return entry.stands or last_reversal(entry)[1]
-
-
 def _may_lead_again(character: Character, state: State) -> bool:
     game = character.community.game
     others = (one.state for one in character.community.characters.filter(stored_state__leader=True))

@@ -141,13 +141,9 @@ def preview(actor: Actor, community: Community, content: bytes | str, order: Ord
     """Works out what importing would do, and stores nothing."""
     actor.must_be(Role.STAFF, community)
     existing = {one.key: one for one in community.characters.select_related("owner")}
-    known, stored_groups = (
-        {key: one.state for key, one in existing.items() if one.sheet is not None},
-        _groups_of(community),
-    )
-    found = plan_import(
-        community.game, content, known, stored_groups, timezone.localtime(timezone=community.zone), order
-    )
+    known = {key: one.state for key, one in existing.items() if one.sheet is not None}
+    stored_groups, now = _groups_of(community), timezone.localtime(timezone=community.zone)
+    found = plan_import(community.game, content, known, stored_groups, now, order)
     players = _PlayerFinder(community)
     characters = [_planned(one, existing.get(fold(one.now.name)), players) for one in found.characters]
     groups = [group for key, group in found.groups.items() if group != stored_groups.get(key)]

@@ -50,12 +50,7 @@ def _between_fights(request: HttpRequest, actor: Actor, one: Character) -> dict[
         "revision": ledger.revision(one),
         "listed": listed,
         "entries": [
-            (
-                entry,
-                history.describe_changes(one.community, entry.changes),
-                ledger.in_force(entry),
-                ledger.may_be_reversed(entry),
-            )
+            (entry, history.describe_changes(one.community, entry.changes), ledger.may_be_reversed(entry))
             for entry in listed
         ],
     }

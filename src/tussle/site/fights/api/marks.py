@@ -11,7 +11,6 @@ from tussle.site.core.api.auth import ApiRequest
 from tussle.site.core.api.parameters import StaffBout
 from tussle.site.fights.forms.bodies import StepBody
 from tussle.site.fights.presenters.answers import FightAnswer, fight_now
-from tussle.site.fights.presenters.marks import posts_of
 from tussle.site.fights.services import judging
 
 router = Router(tags=["Rulings"])
@@ -56,7 +55,7 @@ def read_what_to_mark(request: ApiRequest, bout: StaffBout) -> ToMarkAnswer:
     categories = [CategoryAnswer(name=name, step=step, **dict(one)) for name, one in rules.categories.items()]
     posts = [
         MarkedPostAnswer(step=one.step, round=one.round, by=move.by, move=move.move, words=move.words, text=move.text)
-        for one, move in posts_of(bout, fight, bout.step + 1)
+        for one, move in judging.posts_to_mark(bout, fight, bout.step + 1)
     ]
     return ToMarkAnswer(step=bout.step, to_mark=list(fight.to_mark), categories=categories, posts=posts)
 

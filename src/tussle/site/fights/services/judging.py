@@ -7,7 +7,7 @@ from itertools import islice
 from django.db import transaction
 from django.db.models import QuerySet
 
-from tussle.engine import Action, Entry, Fight, Mark
+from tussle.engine import Action, Entry, Fight, Mark, timing_of
 from tussle.errors import IllegalActionError, InputError
 from tussle.match import Stop, play_orders, rounds_of
 from tussle.site.characters.services import characters, ledger
@@ -111,21 +111,26 @@ def fight_to_mark(actor: Actor, bout: Bout) -> Fight:
     return fight
 
 
-def posts_to_mark(bout: Bout, fight: Fight, before: int) -> list[Entry]:
-    """The moves that still count, of those whom `fight` is to mark: in its round, or at its end in all rounds."""
+def posts_to_mark(bout: Bout, fight: Fight, before: int) -> list[tuple[Entry, Action]]:
+    """The moves that still count, of those whom `fight` is to mark: in its round, or at its end in all rounds.
+
+    Each has prose or ended a turn.
+    """
     assert bout.rulebook.marks
     steps = bout.steps.filter(number__lt=before).reverse()
     if bout.rulebook.marks.at != "end":
         steps = steps.filter(sealed__round=fight.round)
     counted = rulings.history_of(bout).counted
     entries = (step.entry for step in steps.filter(sealed__action__by__in=fight.to_mark)[:_MOST_POSTS])
-    return [
-        replace(entry, action=replace(now, text=entry.action.text))
+    moves = [
+        (entry, replace(now, text=entry.action.text))
         for entry in entries
         if entry.step in counted
         and isinstance(entry.action, Action)
         and isinstance(now := counted[entry.step].action, Action)
-    ][::-1]
+    ]
+    posts = ((entry, move) for entry, move in reversed(moves) if move.text or timing_of(bout.rulebook, move) == "turn")
+    return [(replace(entry, action=move), move) for entry, move in posts]
 
 
 @keeping_failed_tries()

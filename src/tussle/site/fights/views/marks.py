@@ -6,7 +6,6 @@ from django.shortcuts import redirect
 from tussle.site.core.access import Actor
 from tussle.site.core.pages import done, faces_in, number_in, page, posted, show
 from tussle.site.fights.forms.marks import MarksForm
-from tussle.site.fights.presenters.marks import posts_of
 from tussle.site.fights.services import judging, rulings, seats
 from tussle.widgets.marks import marks_title
 
@@ -35,6 +34,6 @@ def give_marks(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
         bout=bout,
         form=form,
         title=marks_title(fight),
-        marking=form.cards(posts_of(bout, fight, bout.step + 1)),
+        marking=form.cards(judging.posts_to_mark(bout, fight, bout.step + 1)),
         own_fight=bool(seats.own(actor, seats.seats_of(bout))),
     )

@@ -18,8 +18,7 @@ from tussle.site.core.texts import reason_text
 from tussle.site.fights.forms.fighters import FighterForm
 from tussle.site.fights.forms.marks import MarksForm
 from tussle.site.fights.presenters import log
-from tussle.site.fights.presenters.marks import posts_of
-from tussle.site.fights.services import disputes, records, rulings
+from tussle.site.fights.services import disputes, judging, records, rulings
 from tussle.site.fights.services.seats import own, seats_of
 from tussle.site.inbox.services import queue
 from tussle.site.models import Bout, Seat
@@ -117,7 +116,7 @@ def correct(request: HttpRequest, actor: Actor, number: int, step: int) -> HttpR
         bout=bout,
         logged=log.log(bout.rulebook, records.steps_after(bout, step - 1, most=1))[0],
         cards=offered,
-        marking=form.cards(posts_of(bout, before, step)) if form else [],
+        marking=form.cards(judging.posts_to_mark(bout, before, step)) if form else [],
         may_retype=bout.dice_entered and bool(history.counted[step].dice),
         may_strike=history.may_strike(step),
         reason=request.POST.get("reason", ""),

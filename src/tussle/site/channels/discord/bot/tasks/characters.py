@@ -96,9 +96,9 @@ def show_history(ctx: Context, number: int) -> Reply:
         )
         taken_back = "Taken back: " if entry.reverses_id else ""
         told = plain(f"{taken_back}{entry.reason} ({entry.by})" + (f": {', '.join(changes)}" if changes else ""))
-        lines.append(f"- <t:{int(entry.at.timestamp())}:d> {told}{'' if ledger.in_force(entry) else ' · reversed'}")
+        lines.append(f"- <t:{int(entry.at.timestamp())}:d> {told}{'' if entry.in_force else ' · reversed'}")
     for request in characters.maims_and_steals_by(one):
-        if (done := request.entry) and ledger.in_force(done):
+        if (done := request.entry) and done.in_force:
             lines.append(f"- <t:{int(done.at.timestamp())}:d> {plain(f'{request.character.name}: {done.reason}')}")
     return Reply(lines, [Button("Back", press(show_sheet, number))])
 
