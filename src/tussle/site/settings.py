@@ -70,7 +70,6 @@ TEMPLATES = [
                 "tussle.site.profiles.presenters",
                 "tussle.site.rankings.presenters.tags",
             ],
-            "libraries": {"backups": "tussle.site.backup.presenters"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

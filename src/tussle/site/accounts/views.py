@@ -11,6 +11,7 @@ from tussle.site.accounts.forms import ChangePasswordForm, DeleteAccountForm, Ne
 from tussle.site.accounts.pages import show_reset_link, sign_up_page
 from tussle.site.accounts.services import accounts, deletion, invitations
 from tussle.site.accounts.services.invitations import DAYS, Purpose
+from tussle.site.backup.services import daily
 from tussle.site.channels.push import services as push
 from tussle.site.communities.services import communities
 from tussle.site.core.access import Actor
@@ -73,7 +74,8 @@ def host(request: HttpRequest, actor: Actor) -> HttpResponse:
         link = address(request, invitations.invite_founder(actor))
         advice = f"Whoever opens it can set up one community, within {DAYS[Purpose.COMMUNITY]} days."
         return show_secret(request, actor, "An invitation to create a community", advice, link, reverse("host"))
-    return show(request, actor, "accounts/host", communities=communities.hosted(actor))
+    hosted, backups = communities.hosted(actor), daily.status(actor)
+    return show(request, actor, "accounts/host", communities=hosted, backups=backups, kept=daily.KEPT)
 
 
 def _reset(request: HttpRequest, actor: Actor, secret: str, link: Invitation) -> HttpResponse:

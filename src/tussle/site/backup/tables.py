@@ -7,15 +7,11 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, connections, transaction
-from django.db.models import AutoField, Field, Model, QuerySet
+from django.db.models import AutoField, Model, QuerySet
 
 from tussle.site.backup.archive import BACKUP, Archive, DamagedError, Row
 
 _ROWS_AT_ONCE = 200
-
-
-def columns_of(model: type[Model]) -> "list[Field[Any, Any]]":
-    return [field for field in model._meta.fields if field.concrete]
 
 
 @contextmanager
@@ -54,7 +50,7 @@ def _store(table: str, names: Sequence[str], batch: Sequence[Sequence[Any]]) -> 
 
 def insert(model: type[Model], rows: Iterable[Row]) -> None:
     """Inserts rows with their own ids, and defaults for missing columns. They may refer to rows that come later."""
-    database, columns, rows = connections["default"], columns_of(model), iter(rows)
+    database, columns, rows = connections["default"], model._meta.concrete_fields, iter(rows)
     table, *names = map(database.ops.quote_name, [model._meta.db_table, *(str(one.column) for one in columns)])
 
     def prepared(row: Row) -> list[Any]:
@@ -95,7 +91,7 @@ def rows_must_fit() -> Iterator[None]:
 def _rows_for(model: type[Model], archive: Archive) -> Iterator[Row]:
     """Reads a table's rows. A backup must have every column, while an export leaves some out."""
     label = model._meta.label_lower
-    needed = {one.attname for one in columns_of(model)} if archive.manifest.kind == BACKUP else set()
+    needed = {one.attname for one in model._meta.concrete_fields} if archive.manifest.kind == BACKUP else set()
     for index, row in enumerate(archive.rows(label)):
         if missing := needed - row.keys():
             raise DamagedError(f'this row has no "{min(missing)}".', (label, index))

@@ -1,8 +1,8 @@
 """Rankings and badges as text to paste."""
 
-from tussle.render.markup import Line
+from tussle.render.markup import Bold, Line
 from tussle.site.models import Community
-from tussle.site.rankings.presenters.wording import Ranked, rankings_lines
+from tussle.site.rankings.presenters.wording import short_record
 from tussle.site.rankings.services import rankings
 from tussle.site.rankings.services.rankings import Period
 
@@ -16,9 +16,12 @@ _SIGNATURES = {
 
 
 def top_lines(community: Community, period: Period, address: str = "") -> list[Line]:
-    placed = rankings.top(community, period, TOP)
-    ranked = [Ranked(place, one.character.name, one.rating, one.record) for place, one in placed]
-    return rankings_lines(community.name, period.title, ranked, address)
+    rows: list[Line] = [
+        (f"#{place} ", Bold(one.character.name), f" · {one.rating} · {short_record(one.record)}")
+        for place, one in rankings.top(community, period, TOP)
+    ]
+    link = [(f"See everyone at {address}",)] if address else []
+    return [(Bold(f"{community.name} rankings"), f" · {period.title}"), *(rows or [("No fights count yet.",)]), *link]
 
 
 def rankings_block(community: Community, period: Period, address: str) -> str:

@@ -150,17 +150,6 @@ _NARROWER: dict[type[Model], dict[str, Any]] = {
     models.Pairing: {"state": _one_of(MatchState)},
     models.Leg: {"state": _one_of(Fought)},
 }
-# Columns that release 0.1.0 did not export, with what they hold then.
-_NOT_IN_FIRST_EXPORTS: dict[type[Model], dict[str, Any]] = {
-    models.Edition: {"renames": {}},
-    models.Bout: {"boss_event": False, "judged": False, "awaits_marks": False, "open_challenge_id": None},
-    models.FreeRoll: {"contest": None},
-    models.Community: {"compact": False, "health_bars": False, "late_hours": None, "late_passes": 2}
-    | dict.fromkeys(("before_block", "after_block", "colour", "picture"), ""),
-    models.Character: dict.fromkeys(("pronouns", "colour", "link", "picture"), ""),
-    models.Member: {"forum_tag": "", "away_since": None, "away_until": None},
-    models.Seat: {"forum_tag": "", "summoner_id": None},
-}
 _BY_KIND: tuple[tuple[Any, Any], ...] = (
     (fields.BooleanField, bool),
     ((fields.BigIntegerField, fields.ForeignKey), Annotated[int, Field(ge=-_LARGEST_BIG, le=_LARGEST_BIG)]),
@@ -182,6 +171,4 @@ def _shape(table: Table, column: "fields.Field[Any, Any]") -> Any:
 
 def row_shape(table: Table) -> type[BaseModel]:
     columns: dict[str, Any] = {one.attname: (_shape(table, one), ...) for one in table.fields}
-    for name, default in _NOT_IN_FIRST_EXPORTS.get(table.model, {}).items():
-        columns[name] = (columns[name][0], default)
     return create_model(table.model.__name__, __config__=_STRICT, **columns)
