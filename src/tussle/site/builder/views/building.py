@@ -124,7 +124,7 @@ def finish(request: HttpRequest, actor: Actor, template: str, slug: str = "") ->
             return _save(request, desk, template)
     desk = desks.as_it_is_now(desk) if caught else desk
     answers, loss = desk.answers(template), desk.loss(template)
-    shown = _around(desk, template, FINISH, answers) | {"seen": desk.seen(template), "loss": loss}
+    shown: dict[str, Any] = _around(desk, template, FINISH, answers) | {"seen": desk.seen(template), "loss": loss}
     shown |= {"is_saved": desk.is_in_draft(template), "live": link(desk, "builder-live", template, FIRST_STEP)}
     if shown.get("preview"):
         with refusals():  # A draft that was broken by hand has no tests to show.

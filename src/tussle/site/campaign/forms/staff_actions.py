@@ -1,6 +1,7 @@
 """What staff, and a group's leader, can do to a character between fights."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar
 
 from django import forms
 from django.utils import timezone
@@ -24,7 +25,7 @@ Names = Annotated[list[str], Field(max_length=grants.MOST_AT_ONCE)]
 
 class StaffAction(CharacterAction):
     for_staff = True
-    check = must_be_staff_for
+    check: ClassVar[Callable[[Actor, Character], None]] = must_be_staff_for
 
 
 @declare
