@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 from django.template import Context
 
+from tussle.campaign import Tally
 from tussle.site.core.pages import address
 from tussle.site.models import Bout, Character, Tournament
 from tussle.site.rankings.presenters.badge import HEIGHT, WIDTH, badge_path
@@ -13,8 +14,12 @@ from tussle.site.rankings.presenters.wording import record_text, short_record
 from tussle.site.rankings.services.careers import Career
 
 register = template.Library()
-register.filter("in_short", short_record)
 _RIVALS_IN_SIGHT = 5
+
+
+@register.filter
+def in_short(record: Tally) -> str:
+    return short_record(record)
 
 
 @register.inclusion_tag("rankings/career.html", takes_context=True)
