@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.odds import models
 from tests.odds.helpers import CAT, PET, before, by_every_face, exact, rabbit, sampled, shares
 from tussle import Action, RuleError, limits, load_rulebook, play, start
 from tussle.odds.effort import Effort
+from tussle.odds.exact import graph
 from tussle.odds.forecast import forecast
 from tussle.odds.start import Start
 
@@ -111,14 +113,20 @@ def test_cooldowns_poison_and_healing_against_icepool():
     assert shares(odds) == near(models.pit(one, other) | {"endless": 0})
 
 
+def in_steps(start):
+    """The odds with every action put together from remembered steps, as it is in a large duel."""
+    with patch.object(graph, "FEW_SITUATIONS", 0):
+        return exact(start)
+
+
 def assert_as_every_face(start):
     ends, rounds = defaultdict(float), defaultdict(float)
     for (end, number), chance in by_every_face(start).items():
         ends[end] += chance
         rounds[number] += chance
-    odds = exact(start)
-    assert shares(odds) == near(dict.fromkeys(shares(odds), 0) | ends)
-    assert odds.length.by_round == near(dict(rounds))
+    for odds in (in_steps(start), exact(start)):
+        assert shares(odds) == near(dict.fromkeys(shares(odds), 0) | ends)
+        assert odds.length.by_round == near(dict(rounds))
     estimate = sampled(start, 4000)
     assert shares(estimate) == pytest.approx(shares(odds), abs=0.035)
 
@@ -193,6 +201,35 @@ def test_pools_that_are_rolled_or_have_no_top():
 def test_pit_effects_come_out_as_when_they_are_played(moves, others, terms):
     small = PET | {"hp": 4, "dexterity": 1}
     assert_as_every_face(before("pit", small | {"moves": moves}, small | {"moves": others}, **terms))
+
+
+@pytest.mark.parametrize(
+    "does",
+    [
+        "if foe has Sore: foe loses (Sore on foe).left grit",
+        "if foe has Sore: foe loses (Sore on foe).by grit",
+        "foe loses if(can_use(foe, Jab), 1, 3) grit",
+        "for sore in foe.effects: set sore.by = me.grit // 4",
+    ],
+)
+def test_a_step_is_not_shared_between_situations_that_differ_in_what_it_reads(does):
+    book = rules(
+        f'''
+        fight = {{ score = "sum(f.grit for f in side)", tactic = ["Jab", "Poke"] }}
+        effects.Sore = {{ lasts.turns = "d2 + 1", values.by = "d2", on.turn_end = "me loses this.by grit" }}
+        moves.Jab = {{ targets = "opponents", uses = 2, cooldown = "d2", does = "give foe Sore" }}
+        moves.Poke.does = """{does}"""
+        '''
+    )
+    assert_as_every_face(before(book, {}, {}, turns=4))
+
+
+def test_a_duel_of_many_moves_shares_most_of_its_work():
+    """The chance is that of release 0.1.0, which played each situation in full, for over twice this work."""
+    one = PET | {"moves": ["Headbutt", "Lava Spit", "Venom Fang", "Bite"]}
+    other = PET | {"moves": ["Whirlpool", "Healing Aura", "Mud Sling", "Scratch"]}
+    odds = forecast(before("pit", one, other), Effort(3_000, 1))
+    assert (odds.method, odds.wins["A"]) == ("exact", near(0.981613407744))
 
 
 def test_ties_that_are_rolled_again_are_shared_out():

@@ -20,10 +20,11 @@ from tussle.odds.best.options import give_options
 from tussle.odds.best.values import solve
 from tussle.odds.best.waiting import amounts_in
 from tussle.odds.budget import Budget
-from tussle.odds.exact.graph import Edge, Exit, Graph, Origin, Situation, check_states
+from tussle.odds.exact.graph import Edge, Graph, Origin, Situation, check_states
 from tussle.odds.exact.grid import Grid
 from tussle.odds.exact.limit import to_the_limit
 from tussle.odds.exact.mass import Mass, as_grid, moved, weighed
+from tussle.odds.exact.transitions import Exit
 from tussle.odds.play import Play
 from tussle.odds.result import End
 from tussle.odds.start import Start

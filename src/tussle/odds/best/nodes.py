@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from tussle.engine import Aim, Fight
-from tussle.odds.exact.graph import Exit, Situation
+from tussle.odds.exact.graph import Situation
 from tussle.odds.exact.kernels import Kernel
 from tussle.odds.exact.mass import expected
+from tussle.odds.exact.transitions import Exit
 from tussle.odds.vector.splitter import BoolArray, Chances
 
 Line: TypeAlias = tuple[Aim, ...]

@@ -6,21 +6,24 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from tussle import limits
 from tussle.engine import Fight
-from tussle.errors import TussleError
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import Grid
-from tussle.odds.exact.kernels import Kernel, Shape, chance_on_grid, kernels_of, merged
-from tussle.odds.exact.limit import FAR_OFF, FarFromTheLimit, to_the_limit
+from tussle.odds.exact.kernels import Kernel, Shape
+from tussle.odds.exact.limit import FarFromTheLimit, to_the_limit
 from tussle.odds.exact.mass import Factored
+from tussle.odds.exact.memo import Memo
+from tussle.odds.exact.products import Products
+from tussle.odds.exact.transitions import Exit, Gathering, Transitions
 from tussle.odds.result import End, end_of
 from tussle.odds.start import Start
 from tussle.odds.vector.playing import play_answered, play_start, progress, settled_outcomes
 from tussle.odds.vector.splitter import Chances, Splitter
+
+FEW_SITUATIONS = 30
+"""Up to so many, actions are played whole. Steps cost more, and save work only where they are shared."""
 
 
 class Edge(NamedTuple):
@@ -29,12 +32,6 @@ class Edge(NamedTuple):
     kernel: Kernel
     share: Chances | None = None
     """How much of each cell goes this way, where players choose."""
-
-
-class Exit(NamedTuple):
-    end: End | TussleError
-    rounds: int
-    chances: Chances
 
 
 @dataclass(eq=False)
@@ -47,18 +44,14 @@ class Situation:
     edges: list[Edge] = field(default_factory=list)
     exits: list[Exit] = field(default_factory=list)
     explored: bool = False
+    sources: list["Situation"] = field(default_factory=list)
+    """Those that have an edge to it."""
 
 
 class Origin(NamedTuple):
     round: int
     situation: Situation
     mass: Factored
-
-
-class _Transitions(NamedTuple):
-    edges: list[tuple[Fight, int, Kernel]]
-    exits: list[Exit]
-    used: int
 
 
 def check_states(count: int) -> None:
@@ -95,6 +88,8 @@ class Graph:
         """Takes the grid's shape from the first position that is seen."""
         if not self.situations:
             self.grid = Grid(fight, self.splitter)
+            self._products = Products(self.grid)
+            self._memo = Memo(self.grid, self._products, self._claims)
 
     def enter(self, start: Start) -> tuple[list[Origin], list[tuple[End, int, float]]]:
         """Plays the start. Gives the situations that it leads to, and the endings that it reaches with their rounds."""
@@ -108,28 +103,36 @@ class Graph:
             origins.append(Origin(fight.round, self.situation(emptied), self.grid.mass_at(cell, chance)))
         return origins, ended
 
-    def _work_out(self, fight: Fight) -> _Transitions:
+    def _work_out(self, fight: Fight) -> Transitions[Fight]:
+        if len(self.situations) > FEW_SITUATIONS:
+            return self._memo.transitions(fight)
         grid = self.grid
         every_health, healths = grid.filled(fight, grid.places)
-        edges: dict[tuple[Fight, int], list[Kernel]] = defaultdict(list)
-        exits: dict[tuple[End | TussleError, int], Chances] = defaultdict(lambda: np.zeros(grid.shape))
-        used = 0
+        gathering = Gathering[Fight](grid, fight)
         for cases, after in play_answered(self.splitter, ExactCases(), every_health, self._claims):
-            if isinstance(after, TussleError):
-                exits[after, 0] += chance_on_grid(cases, grid.shape)
-                used = FAR_OFF  # How far it got is unknown, and a limit might have come first.
-                continue
-            rounds, used = after.round - fight.round, max(used, to_the_limit(fight) - to_the_limit(after))
-            if after.over:
-                exits[end_of(after), rounds] += chance_on_grid(cases, grid.shape)
-                continue
-            for part, placed in self.splitter.results(cases, partial(grid.emptied, after, healths), cost=0.2):
-                edges[placed[0], rounds] += kernels_of(part, placed[1], grid.shape, grid.shape, self.budget)
-        kernels = [(*edge, grid.shared_kernel(kernel)) for edge, found in edges.items() for kernel in merged(found)]
-        return _Transitions(kernels, [Exit(*key, grid.shared(chances)) for key, chances in exits.items()], used)
+            gathering.add(cases, after, partial(grid.emptied, unchanged=healths))
+        return gathering.transitions()
 
     def explore(self, situation: Situation) -> None:
         (edges, situation.exits, _), near = self._limit.work_out(situation.fight)
         self.budget.spend(len(edges) / 10 if to_the_limit(situation.fight) else 0)
         situation.edges = [Edge(self.situation(near(target)), rounds, kernel) for target, rounds, kernel in edges]
         situation.explored = True
+        for edge in situation.edges:
+            edge.target.sources.append(situation)
+        self._fold_endings(situation)
+
+    def _fold_endings(self, first: Situation) -> None:
+        """Turns each edge to a situation that can only end into exits, so that no sweep has to go there."""
+        due, products = [first], self._products
+        for situation in due:
+            if final := [edge for edge in situation.edges if edge.target.explored and not edge.target.edges]:
+                exits = defaultdict(list, {(end, rounds): [chances] for end, rounds, chances in situation.exits})
+                for target, so_far, kernel, _ in final:
+                    for end, rounds, chances in target.exits:
+                        exits[end, so_far + rounds].append(products.before(chances, kernel))
+                situation.edges = [edge for edge in situation.edges if edge.target.edges or not edge.target.explored]
+                situation.exits = [Exit(*key, products.total(arrays)) for key, arrays in exits.items()]
+            if not situation.edges:
+                due += situation.sources
+                situation.sources = []

@@ -38,31 +38,32 @@ class Grid:
     """A grid starts at a health of 1, or whole grids above or below that. A situation's pools say which."""
 
     def __init__(self, fight: Fight, splitter: Splitter[Any]) -> None:
-        self._pool, self._splitter = main_pool(fight), splitter
-        fulls = [fighter.pools[self._pool].full if self._pool else 0 for fighter in fight.fighters]
+        self.pool, self.splitter = main_pool(fight), splitter
+        fulls = [fighter.pools[self.pool].full if self.pool else 0 for fighter in fight.fighters]
         first, second = (_WIDTH_OF_AN_OPEN_POOL if full is None else max(2, ceil(full)) for full in fulls)
         if max(first, second) > limits.ODDS_POOL:
             raise TooBigError(f"a pool holds more than {limits.ODDS_POOL:,}")
         self.shape: Shape = first, second
         self.places: tuple[IntArray, IntArray] = np.arange(first).reshape(-1, 1), np.arange(second).reshape(1, -1)
         self._arrays: dict[tuple[tuple[int, ...], bytes], Chances] = {}
+        self._kernels: dict[tuple[int, int, float], Kernel] = {}
 
-    def _vector(self, who: int, now: Number, places: IntArray) -> Vector:
+    def vector(self, who: int, now: Number, places: IntArray) -> Vector:
         size = abs(now.numerator) + self.shape[who] * now.denominator
         places = places if now.denominator == 1 else places * now.denominator
-        return Vector(self._splitter, places + now.numerator, now.denominator, size)
+        return Vector(self.splitter, places + now.numerator, now.denominator, size)
 
     def filled(
         self, fight: Fight, places: Sequence[IntArray], asked: Callable[[Value], Value] = settled_value
     ) -> tuple[Fight, Healths]:
         """A situation with the healths at these places put in, and those healths."""
         healths = [
-            self._vector(who, one.pools[self._pool].now, places[who]) if self._pool else None
+            self.vector(who, one.pools[self.pool].now, places[who]) if self.pool else None
             for who, one in enumerate(fight.fighters)
         ]
 
         def amount(who: int, name: str, now: Number) -> Number:
-            return now if name != self._pool or (health := healths[who]) is None else health
+            return now if name != self.pool or (health := healths[who]) is None else health
 
         return with_numbers(fight, amount, asked), healths
 
@@ -73,7 +74,7 @@ class Grid:
         after: list[IntArray | None] = [None, None]
 
         def place(who: int, name: str, now: Number) -> Number:
-            if name != self._pool:
+            if name != self.pool:
                 return settled(now)
             if type(now) is Vector and now is unchanged[who]:
                 return exact(Fraction(now.tops.item(0), now.bottom)) if now.bottom > 1 else now.tops.item(0)
@@ -102,11 +103,11 @@ class Grid:
     def shared(self, array: Chances) -> Chances:
         """The one stored copy of this matrix, which many situations have in common."""
         key = array.shape, array.tobytes()
-        if key not in self._arrays:
-            self._splitter.budget.spend_on_memory(array.size)
-            self._arrays[key] = np.frombuffer(key[1]).reshape(array.shape)
-        return self._arrays[key]
+        if (found := self._arrays.get(key)) is None:
+            self.splitter.budget.spend_on_memory(array.size)
+            found = self._arrays[key] = np.frombuffer(key[1]).reshape(array.shape)
+        return found
 
     def shared_kernel(self, kernel: Kernel) -> Kernel:
         first, second = (None if matrix is None else self.shared(matrix) for matrix in kernel[:2])
-        return Kernel(first, second, kernel.scale)
+        return self._kernels.setdefault((id(first), id(second), kernel.scale), Kernel(first, second, kernel.scale))
