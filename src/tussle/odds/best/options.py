@@ -9,7 +9,7 @@ from tussle.engine import Fight
 from tussle.errors import TussleError
 from tussle.odds.best.branches import Branches
 from tussle.odds.best.nodes import SIGNS, Key, Line, Node, Option, Step
-from tussle.odds.exact.graph import Exit
+from tussle.odds.exact.transitions import Exit
 from tussle.odds.result import End
 from tussle.odds.vector.splitter import BoolArray
 
