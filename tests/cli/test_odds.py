@@ -36,6 +36,19 @@ def test_odds_start_before_the_opening_unless_its_dice_are_given(write):
     assert inle("dice = [2]") > 0.55
 
 
+def test_best_play_is_asked_for_and_the_result_says_what_it_assumes(write):
+    script = write(TIED.replace('"Inle", level = 1', '"Inle", moves = ["Rake"], level = 1'))
+    usual, best = printed("odds", script), printed("odds", script, "--play", "best", "--advice")
+    assert [(one["play"], one["claims"], one["method"]) for one in (usual, best)] == [
+        ("tactic", "none", "exact"),
+        ("best", "none", "exact"),
+    ]
+    assert usual["wins"]["Inle"] == pytest.approx(0.5)
+    assert best["wins"]["Inle"] > 0.7
+    said = tussle("odds", script, "--play", "best", "--claims", "usual").stdout
+    assert "Each plays its best move every time, and ticks the usual bonuses." in said
+
+
 def test_a_finished_fight_is_certain():
     assert printed("odds", EXAMPLES / "boss.toml")["wins"] == {"Rowan": 1, "Sage": 1, "Old Gristle": 0, "Wren": 1}
 

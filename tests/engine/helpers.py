@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from functools import reduce
 
 import pytest
 
@@ -25,9 +26,9 @@ def _merged(base: dict, more: dict) -> dict:
     return base | more | both
 
 
-def rules(text: str = "") -> Rulebook:
+def rules(*texts: str) -> Rulebook:
     """The base rulebook with this TOML laid over it."""
-    return rulebook_from_text(json.dumps(_merged(tomllib.loads(BASE), tomllib.loads(text))), "tiny.json")
+    return rulebook_from_text(json.dumps(reduce(_merged, map(tomllib.loads, (BASE, *texts)))), "tiny.json")
 
 
 def load_refusal(text: str) -> str:

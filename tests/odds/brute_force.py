@@ -77,7 +77,7 @@ def _values(positions, owners, moves, impatience):
 def best_score(start):
     """The first fighter's score in a duel without secrets."""
     game, chances = _spelt_out(start), list(openings(start).values())
-    values = 2 * _values(*game, IMPATIENCE) - _values(*game, 2 * IMPATIENCE)
+    values = sum(weight * _values(*game, times * IMPATIENCE) for times, weight in ((1, 3), (2, -3), (3, 1)))
     return (1 + np.dot(chances, values[: len(chances)])) / 2
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand
@@ -107,6 +107,8 @@ def roll(
 def odds(
     script: Annotated[Path | None, _path("A fight script, in TOML or JSON.")] = None,
     roll: Annotated[str | None, typer.Option(metavar="FORMULA", help="Draw this formula's totals instead.")] = None,
+    play: Annotated[Literal["tactic", "best"], typer.Option(help="How the fighters choose their moves.")] = "tactic",
+    claims: Annotated[Literal["none", "usual"], typer.Option(help="The bonuses that they tick.")] = "none",
     advice: Annotated[bool, typer.Option("--advice", help="Weigh each move that is legal now.")] = False,
     samples: Annotated[
         int | None, typer.Option(min=1, max=limits.ODDS_SAMPLES, metavar="N", help="Sample just so many fights.")
@@ -118,14 +120,16 @@ def odds(
     """Work out who wins a fight and how long it takes, or what a formula rolls."""
     from tussle.cli.commands.odds import print_odds, print_roll_odds
     from tussle.odds.effort import Effort
+    from tussle.odds.play import TACTICS, Play
 
+    assumed = Play(best=play == "best", claims=claims == "usual")
     if script is not None and roll is None:
-        print_odds(script, Effort(samples=samples), seed, advice, format_, as_json)
-    elif script is None and roll is not None and not (advice or samples):
+        print_odds(script, assumed, Effort(samples=samples), seed, advice, format_, as_json)
+    elif script is None and roll is not None and not (advice or samples) and assumed == TACTICS:
         print_roll_odds(roll, seed, format_, as_json)
     else:
         mend = 'Write it like "tussle odds fight.toml" or "tussle odds --roll 3d6".'
-        raise InputError("Give either a script, or --roll without --advice and --samples.", mend)
+        raise InputError("Give either a script, or --roll without --play, --claims, --advice and --samples.", mend)
 
 
 @command()

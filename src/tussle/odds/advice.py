@@ -1,7 +1,7 @@
 """What each legal move would do, and the chance to win after it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from tussle.engine import Aim, Fight, Fighter, FightScope, choice_of, choices, legal, refill, tactic_aim
+from tussle.engine import Aim, Fight, Fighter, FightScope, choice_of, legal, refill, tactic_aim
 from tussle.errors import IllegalActionError, LimitError
 from tussle.language import Number
 from tussle.odds.budget import Budget, TooBigError
@@ -17,27 +17,19 @@ from tussle.odds.effort import Effort
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import main_pool
 from tussle.odds.forecast import Forecaster
-from tussle.odds.result import Advice, MoveOutcome
+from tussle.odds.opponent import Opponent
+from tussle.odds.play import TACTICS, Play, legal_aims
+from tussle.odds.result import Advice, MoveOutcome, PickAdvice
 from tussle.odds.sampling.cases import SampledCases
 from tussle.odds.sampling.sample import generator
 from tussle.odds.start import Start
 from tussle.odds.vector.number import settled
 from tussle.odds.vector.playing import play_aim, run_on
 from tussle.odds.vector.splitter import Cases, Splitter, unless_failed
-from tussle.rulebook import PASS
 
 _Cases = TypeVar("_Cases", bound=Cases)
 _SAMPLED_BLOWS = (2_000, 400, 80)
 _MOST_MOVES_BEFORE_AN_ANSWER = 8
-
-
-def _legal_aims(fight: Fight, who: int) -> Iterator[Aim]:
-    for choice in choices(fight, fight.names[who]):
-        if choice.refusal is None and (move := fight.setup.rulebook.moves.get(choice.move)):
-            targets = [fight.names.index(name) for name in choice.targets] or legal.targets_of(fight, who, move)
-            yield from (Aim(who, move.name, target) for target in targets)
-        elif choice.refusal is None and choice.move == PASS:
-            yield Aim(who, PASS, None)
 
 
 def _touched(before: Fighter, after: Fighter) -> bool:
@@ -55,7 +47,7 @@ def _loss(before: Fight, after: Fight, who: int) -> Number:
     return before.fighters[who].pools[pool].now - after.fighters[who].pools[pool].now if pool else 0
 
 
-def _loss_by_answering(splitter: Splitter[_Cases], fight: Fight, who: int, earlier: int) -> Number:
+def _loss_by_answering(splitter: Splitter[_Cases], fight: Fight, who: int, earlier: int, claims: bool) -> Number:
     """What a fighter loses in answering, as if its turn came at once and nothing else waited for it."""
 
     def take_the_turn(scope: FightScope) -> None:
@@ -69,23 +61,25 @@ def _loss_by_answering(splitter: Splitter[_Cases], fight: Fight, who: int, earli
         if not now.fighters[who].questions:
             break
         aim = tactic_aim(now, who)
-        before, now = now, run_on(splitter, now, partial(play_aim, aim=aim), carry_on=False)
+        before, now = now, run_on(splitter, now, partial(play_aim, aim=aim, claims=claims), carry_on=False)
         if (move := fight.setup.rulebook.moves.get(aim.move)) and move.timing == "answer":
             lost += _loss(before, now, who)
     return lost
 
 
-def _blow(budget: Budget, cases: _Cases, chance_of: Callable[[_Cases], float], fight: Fight, aim: Aim) -> MoveOutcome:
+def _blow(
+    budget: Budget, cases: _Cases, chance_of: Callable[[_Cases], float], fight: Fight, aim: Aim, claims: bool
+) -> MoveOutcome:
     splitter: Splitter[_Cases] = Splitter(budget)
     move = fight.setup.rulebook.moves.get(aim.move)
     who = aim.target if move and legal.is_aimed(move) and aim.target is not None else aim.who
     before = fight.fighters[who]
 
     def play() -> tuple[bool, Number]:
-        after = run_on(splitter, fight, partial(play_aim, aim=aim), carry_on=False)
+        after = run_on(splitter, fight, partial(play_aim, aim=aim, claims=claims), carry_on=False)
         lost = _loss(fight, after, who)
         if who != aim.who and len(after.fighters[who].questions) > len(before.questions):
-            lost += _loss_by_answering(splitter, after, who, len(before.questions))
+            lost += _loss_by_answering(splitter, after, who, len(before.questions), claims)
         return _touched(before, after.fighters[who]), lost
 
     lands, losses = 0.0, defaultdict[Number, float](float)
@@ -104,33 +98,50 @@ def _blow(budget: Budget, cases: _Cases, chance_of: Callable[[_Cases], float], f
     )
 
 
-def _blow_of(fight: Fight, aim: Aim, effort: Effort, moves: int) -> MoveOutcome:
+def _blow_of(fight: Fight, aim: Aim, claims: bool, effort: Effort, moves: int) -> MoveOutcome:
     with suppress(TooBigError):
-        return _blow(effort.budget(0.2 / moves), ExactCases(), lambda cases: float(cases.chances.sum()), fight, aim)
+        return _blow(
+            effort.budget(0.2 / moves), ExactCases(), lambda cases: float(cases.chances.sum()), fight, aim, claims
+        )
     for samples in _SAMPLED_BLOWS:
         with suppress(TooBigError):
             drawn = SampledCases(generator(effort.seed), np.ones(samples, bool))
-            return _blow(effort.budget(0.4 / moves), drawn, lambda cases: float(cases.among.mean()), fight, aim)
+            return _blow(effort.budget(0.4 / moves), drawn, lambda cases: float(cases.among.mean()), fight, aim, claims)
     raise LimitError(f"Advice on {aim.move} takes too much work.", "Ask for the odds alone.")
 
 
-def advise(fight: Fight, effort: Effort, only: str | None = None) -> list[Advice]:
+def _on_picks(fight: Fight, players: Iterable[int], effort: Effort, play: Play) -> Iterator[PickAdvice]:
+    if not play.best:
+        raise IllegalActionError("Against a fixed tactic there is no advice on a secret pick.", "Ask for best play.")
+    opponent = Opponent(effort, play)
+    for who in players:
+        moves, exact = opponent.weigh(fight, who)
+        for aim, score, share in sorted(moves, key=lambda one: (-round(one.share, 9), -round(one.score, 9))):
+            yield PickAdvice(aim.action(fight), choice_of(fight, who, aim.move).label, score, share, exact, play)
+
+
+def advise(
+    fight: Fight, effort: Effort, only: str | None = None, play: Play = TACTICS
+) -> Sequence[Advice | PickAdvice]:
     """Weighs each legal move of those whom the fight waits for, or `only` one. A fighter's best comes first."""
     if fight.over:
         raise IllegalActionError("The fight is over, so there is no move to advise on.")
     if fight.awaits_marks:
         raise IllegalActionError("The fight waits for the judge's marks, so there is no move to advise on.")
+    players = sorted(who for who in fight.awaited if only in (None, fight.names[who]))
     if fight.setup.rulebook.picks:
-        raise IllegalActionError("There is no advice on a secret pick: the best one depends on theirs.")
-    aims = [aim for who in fight.acting if only in (None, fight.names[who]) for aim in _legal_aims(fight, who)]
+        return list(_on_picks(fight, players, effort, play))
+    aims = [aim for who in players for aim in legal_aims(fight, who)]
     forecaster = Forecaster(replace(effort, charted=False), len(aims))
     found = [
         Advice(
             aim.action(fight),
-            _blow_of(fight, aim, effort, len(aims)),
-            forecaster.odds(Start(fight, aim=aim)),
+            _blow_of(fight, aim, play.claims, effort, len(aims)),
+            forecaster.odds(Start(fight, aim=aim, play=play)),
             choice_of(fight, aim.who, aim.move).label,
         )
         for aim in aims
     ]
-    return sorted(found, key=lambda one: (fight.names.index(one.action.by), -round(one.wins, 9)))
+    return sorted(
+        found, key=lambda one: (fight.names.index(one.action.by), -round(one.score if play.best else one.wins, 9))
+    )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tussle.language import plain
-from tussle.odds.result import Advice, Length, Odds, RollOdds, interval
+from tussle.odds.result import Advice, Length, Odds, PickAdvice, RollOdds, interval
 
 
 def _length_data(length: Length) -> dict[str, Any]:
@@ -18,6 +18,8 @@ def odds_data(odds: Odds) -> dict[str, Any]:
         "draw": odds.draw,
         "endless": odds.endless,
         "method": odds.method,
+        "play": "best" if odds.play.best else "tactic",
+        "claims": "usual" if odds.play.claims else "none",
         "left_to_staff": odds.left_to_staff,
         "length": odds.length and _length_data(odds.length),
     }
@@ -29,13 +31,15 @@ def odds_data(odds: Odds) -> dict[str, Any]:
     return data | sample | {"intervals": intervals}
 
 
-def advice_data(advice: Advice) -> dict[str, Any]:
-    action, blow, odds = advice.action, advice.blow, advice.odds
+def advice_data(advice: Advice | PickAdvice) -> dict[str, Any]:
+    action = advice.action
+    move = {"by": action.by, "move": action.move, "target": action.target, "score": advice.score}
+    if isinstance(advice, PickAdvice):
+        return move | {"share": advice.share, "method": "exact" if advice.exact else "sampled"}
+    blow, odds = advice.blow, advice.odds
     damage = {"mean": blow.mean, "least": plain(min(blow.losses)), "most": plain(max(blow.losses))}
     return {
-        "by": action.by,
-        "move": action.move,
-        "target": action.target,
+        **move,
         "hit": blow.lands,
         "hurt": blow.hurts,
         "damage": damage,

@@ -141,6 +141,23 @@ class Advice:
     def wins(self) -> float:
         return self.odds.wins[self.action.by]
 
+    @property
+    def score(self) -> float:
+        return self.odds.score(self.action.by)
+
+
+@dataclass(frozen=True)
+class PickAdvice:
+    """A move in a game of secret picks, where the best play is to mix them."""
+
+    action: Action
+    label: str
+    score: float
+    share: float
+    """How often to make it."""
+    exact: bool
+    play: Play
+
 
 @dataclass(frozen=True)
 class RollOdds:

@@ -8,13 +8,16 @@ from typing import NamedTuple
 from tussle import limits
 from tussle.language import Number
 from tussle.odds.plans import Plan
-from tussle.odds.result import Advice, Length, MoveOutcome, Odds, RollOdds, interval
+from tussle.odds.play import Play
+from tussle.odds.result import Advice, Length, MoveOutcome, Odds, PickAdvice, RollOdds, interval
 from tussle.render.markup import Bold, Line
 from tussle.render.sums import number
 from tussle.rulebook import PASS
 from tussle.text import counted, either
 
 _RANGES = "Each range is a 95% interval: 19 times in 20, it holds the true chance."
+_RANGES_OF_A_SEARCH = "Each range is a 95% interval for the luck of the dice."
+_NEVER = 1e-12
 _BAR = 20
 _MOST_ROWS = 30
 _UNSEEN = 0.0001
@@ -52,7 +55,7 @@ def outcomes(odds: Odds) -> list[Row]:
         ("It never ends", odds.endless - odds.cut_short),
         ("Still going when given up", odds.cut_short),
     ]
-    rows += [(label, chance) for label, chance in others if chance > 1e-12]
+    rows += [(label, chance) for label, chance in others if chance > _NEVER]
     return [Row(label, chance, _with_interval(chance, odds.samples)) for label, chance in rows]
 
 
@@ -68,9 +71,13 @@ def length_in_words(length: Length | None) -> str:
     return f"{said} Half are over by round {middle:,}, and nine in ten end from round {early:,} to {late:,}."
 
 
-def _assumed(plans: Sequence[Plan]) -> Iterator[str]:
+def bonuses_in_words(play: Play) -> str:
+    return "the usual bonuses" if play.claims else "no bonuses"
+
+
+def _tactics(plans: Sequence[Plan], play: Play) -> Iterator[str]:
     if len(plans) > _MOST_PLANS:
-        yield "Each fighter follows its tactic, and ticks no bonuses."
+        yield f"Each fighter follows its tactic, and ticks {bonuses_in_words(play)}."
     elif plans:
         each = " ".join(f"{plan.name}: {', '.join(plan.moves) or PASS}." for plan in plans)
         how = (
@@ -78,26 +85,41 @@ def _assumed(plans: Sequence[Plan]) -> Iterator[str]:
             if plans[0].at_random
             else "plays the first of its moves that is legal"
         )
-        yield f"Each {how}, and ticks no bonuses. {each}"
-    if any(plan.marked for plan in plans):
-        yield "The judge's marks are made up: each is as likely as any other, with no penalties."
+        yield f"Each {how}, and ticks {bonuses_in_words(play)}. {each}"
     for name, _, lacking, *_ in plans:
         if lacking:
             yield f"{name} does not have {either(lacking)} now, though its tactic asks for that."
 
 
+def _assumed(odds: Odds, plans: Sequence[Plan]) -> Iterator[str]:
+    ticks = f"and ticks {bonuses_in_words(odds.play)}."
+    if not odds.play.best:
+        yield from _tactics(plans, odds.play)
+    elif plans and odds.samples:
+        yield f"Each side plays the best moves that a search found, {ticks} Better ones may exist."
+    elif plans:
+        mixing = " It mixes its secret picks so that guessing them does not pay." if plans[0].at_random else ""
+        yield f"Each plays its best move every time, {ticks}{mixing}"
+    if any(plan.marked for plan in plans):
+        yield "The judge's marks are made up: each is as likely as any other, with no penalties."
+
+
 def remarks(odds: Odds, plans: Sequence[Plan]) -> list[str]:
     said = [length_in_words(odds.length)]
-    if odds.endless > odds.cut_short:
-        said.append("Where it never ends, no roll can finish it: set a limit of rounds, or change a tactic.")
+    if odds.endless > max(odds.cut_short, _NEVER):
+        said.append(
+            "Where it never ends, neither can gain by trying to finish it. Set a limit of rounds."
+            if odds.play.best
+            else "Where it never ends, no roll can finish it: set a limit of rounds, or change a tactic."
+        )
     if odds.cut_short:
         said.append(f"A fight is given up after {limits.ODDS_ACTIONS:,} actions, or when the work runs out.")
     if odds.samples:
         sample = f'Estimated from {counted(odds.samples, "fight")} with the seed "{odds.seed}"'
-        said.append(f"{sample}, because {odds.why_sampled}. {_RANGES}")
+        said.append(f"{sample}, because {odds.why_sampled}. {_RANGES_OF_A_SEARCH if odds.play.best else _RANGES}")
     else:
         said.append("These odds are exact.")
-    return [*filter(None, said), *_assumed(plans)]
+    return [*filter(None, said), *_assumed(odds, plans)]
 
 
 def _bar(share: float) -> str:
@@ -136,26 +158,41 @@ def blow_in_words(blow: MoveOutcome) -> str:
     return ", ".join(said) + (" (sampled)" if said and blow.sampled else "")
 
 
-def move_in_words(advice: Advice) -> str:
-    return advice.label + (f" on {advice.action.target}" if advice.action.target else "")
+class AdviceRow(NamedTuple):
+    move: str
+    chance: float
+    text: str
+    does: str
 
 
-def chance_after(advice: Advice) -> str:
-    return _with_interval(advice.wins, advice.odds.samples)
+def advice_row(advice: Advice | PickAdvice) -> AdviceRow:
+    move = advice.label + (f" on {advice.action.target}" if advice.action.target else "")
+    if isinstance(advice, PickAdvice):
+        often = f"play it {percent(advice.share)} of the time" if advice.share > _NEVER else "leave it out"
+        return AdviceRow(move, advice.score, percent(advice.score), often)
+    return AdviceRow(move, advice.wins, _with_interval(advice.wins, advice.odds.samples), blow_in_words(advice.blow))
 
 
-def advice_remark(advice: Sequence[Advice]) -> str:
-    how = "sampled, with 95% intervals" if any(one.odds.samples for one in advice) else "exact"
-    return f"The chances to win are {how}. They hold if each fighter follows its tactic afterwards, with no bonuses."
+def advice_remark(advice: Sequence[Advice | PickAdvice]) -> str:
+    if not advice:
+        return ""
+    play = advice[0].play if isinstance(advice[0], PickAdvice) else advice[0].odds.play
+    exact = all(one.exact if isinstance(one, PickAdvice) else not one.odds.samples for one in advice)
+    how = "exact" if exact else "estimates" if play.best else "sampled, with 95% intervals"
+    plays = "everyone plays their best" if play.best else "each fighter follows its tactic"
+    said = f"The chances to win are {how}. They hold if {plays} afterwards, with {bonuses_in_words(play)}."
+    if isinstance(advice[0], PickAdvice):
+        return f"{said} A draw counts as half a win. Mix your picks at random, so that nobody can guess them."
+    return said
 
 
-def advice_lines(advice: Sequence[Advice]) -> Iterator[Line]:
+def advice_lines(advice: Sequence[Advice | PickAdvice]) -> Iterator[Line]:
     for name in dict.fromkeys(one.action.by for one in advice):
         yield (Bold(f"{name}'s chance to win after each move"),)
-        for one in advice:
-            if one.action.by == name:
-                does = blow_in_words(one.blow)
-                yield f"  {move_in_words(one)}: ", Bold(chance_after(one)), f" · {does}" if does else ""
+        for move, _, text, does in (advice_row(one) for one in advice if one.action.by == name):
+            yield f"  {move}: ", Bold(text), f" · {does}" if does else ""
+    if any(isinstance(one, PickAdvice) for one in advice):
+        yield (advice_remark(advice),)
 
 
 def grouped(chances: Mapping[Number, float], most: int = _MOST_ROWS) -> list[tuple[str, float]]:

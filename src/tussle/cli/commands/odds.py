@@ -17,6 +17,7 @@ from tussle.odds.data import advice_data, odds_data, roll_data
 from tussle.odds.effort import USUAL_SEED, Effort
 from tussle.odds.forecast import forecast
 from tussle.odds.plans import plans
+from tussle.odds.play import Play
 from tussle.odds.rolls import roll_odds
 from tussle.odds.start import Start
 from tussle.render.odds import advice_lines, odds_lines, roll_lines
@@ -34,7 +35,9 @@ def print_roll_odds(formula: str, seed: str | None, format_: Format, as_json: bo
         typer.echo(format_.markup.lines(roll_lines(odds, format_.markup.bars)))
 
 
-def print_odds(script: Path, effort: Effort, seed: str | None, advised: bool, format_: Format, as_json: bool) -> None:
+def print_odds(
+    script: Path, play: Play, effort: Effort, seed: str | None, advised: bool, format_: Format, as_json: bool
+) -> None:
     if not (script.suffix or os.path.lexists(script)):
         mend = 'Give a fight script, such as examples/matchup.toml. For dice, write it like "tussle odds --roll 2d6".'
         raise InputError([Problem("There is no such file.", mend, file=str(script))])
@@ -44,9 +47,11 @@ def print_odds(script: Path, effort: Effort, seed: str | None, advised: bool, fo
         opened = bool(written.get("actions")) or "dice" in written
         effort = replace(effort, seed=seed or str(written.get("seed", USUAL_SEED)), heartbeat=progress.beat)
         record = play_script(written if opened else written | {"seed": effort.seed}, script.parent)
-        start = Start(record.fight) if opened else Start.before_opening(record.fight.setup, record.sheets)
+        start = (
+            Start(record.fight, play=play) if opened else Start.before_opening(record.fight.setup, record.sheets, play)
+        )
         started = time.perf_counter()
-        odds, advice = forecast(start, effort), advise(record.fight, effort) if advised else []
+        odds, advice = forecast(start, effort), advise(record.fight, effort, play=play) if advised else []
         seconds = time.perf_counter() - started
     if as_json:
         advice_part = {"advice": list(map(advice_data, advice))} if advised else {}

@@ -142,6 +142,6 @@ class Game(Graph):
         if not node.options:  # It is beyond the horizon, so how it ends changes no score.
             node.exits.append(Exit("draw", 0, np.ones(node.shape)))
         for option in node.options:
-            if (share := node.share(option) * 1.0).any():
+            if (share := node.share(option) * np.ones(node.shape)).any():
                 node.edges += (Edge(*step, None if (share == 1).all() else share) for step in option.steps)
                 node.exits += (Exit(end, rounds, chances * share) for end, rounds, chances in option.exits)

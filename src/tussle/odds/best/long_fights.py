@@ -33,7 +33,7 @@ def _evaluate(group: Group) -> None:
     parts: list[tuple[Any, ...]] = [(np.zeros(0), np.zeros(0, int), np.zeros(0, int))]
     for node, start in starts.items():
         for option in node.options:
-            if not (share := node.share(option) * 1.0).any():
+            if not (share := node.share(option) * np.ones(node.shape)).any():
                 continue
             known[start : start + share.size] += (share * group.known[option]).ravel()
             leaving[start : start + share.size] += (share * _chance_of_leaving(group, option)).ravel()

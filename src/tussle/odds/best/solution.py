@@ -36,7 +36,7 @@ class Use(NamedTuple):
 
 
 def _as_score(value: float) -> float:
-    return min(1.0, max(0.0, (1 + value) / 2))
+    return min(1.0, max(0.0, round((1 + value) / 2, 14)))
 
 
 def _face_down(fight: Fight, who: int) -> Fight:

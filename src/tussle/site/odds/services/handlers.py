@@ -40,13 +40,5 @@ def work_out_advice(job: Job) -> dict[str, Any]:
     barred = {(move, target): why for move, target, why in job.payload.get("barred", ())}
     fight = fight.changed(barred=immutabledict(barred))
     advice = advise(fight, Effort(limits.SITE_ODDS_WORK, heartbeat=reporter(job)), job.payload["fighter"])
-    moves = [
-        {
-            "move": words.move_in_words(one),
-            "chance": one.wins,
-            "text": words.chance_after(one),
-            "does": words.blow_in_words(one.blow),
-        }
-        for one in advice
-    ]
+    moves = [words.advice_row(one)._asdict() for one in advice]
     return {"moves": moves, "remarks": [words.advice_remark(advice)]}
