@@ -4,11 +4,13 @@ import pytest
 from django.db import connection
 
 from tests.site.world import person
+from tussle.errors import IllegalActionError
 from tussle.rulebook import bundled_text
+from tussle.site.campaign.services import careers
 from tussle.site.channels.discord.services import administration
 from tussle.site.channels.discord.services.callers import Caller, Visit
 from tussle.site.channels.discord.services.discord_servers import ServerSetup
-from tussle.site.characters.services import characters, rosters
+from tussle.site.characters.services import characters, owners, rosters
 from tussle.site.communities.services import communities
 from tussle.site.core.errors import ForbiddenError, StaleError
 from tussle.site.core.keys import digest_of
@@ -63,3 +65,15 @@ def test_a_roster_is_read_first_and_again_only_if_the_community_changed_meanwhil
     assert [one.verdict for one in rosters.save_roster(glade.staff, glade.community, ROSTER).characters] == ["changed"]
     rosters.import_roster(glade.staff, glade.community, ROSTER)
     assert readings == [False, True, False]
+
+
+def test_training_posts_are_counted_first_and_again_only_if_the_character_changed_meanwhile(glade, monkeypatch):
+    ash = characters.create(glade.staff, glade.community, glade.sheet("Ash"), glade.one.account)
+    counts = under_lock(
+        monkeypatch, careers.training, "assess", lambda: owners.set_status(glade.staff, ash, "retired", "Gone")
+    )
+    with pytest.raises(IllegalActionError, match="retired"):
+        careers.request_training(glade.one, ash, "[T] Drills", "strength", ["Some words"])
+    owners.set_status(glade.staff, ash, "active", "Back")
+    assert careers.request_training(glade.one, ash, "[T] Drills", "strength", ["Some words"]).pending
+    assert counts == [False, True, False]

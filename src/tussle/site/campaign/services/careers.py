@@ -84,16 +84,30 @@ def _flag_same_title(character: Character, title: str) -> list[str]:
     return ["An earlier training thread had the same title."] if seen else []
 
 
-@transaction.atomic
 def request_training(
     actor: Actor, character: Character, title: str, stat: str, posts: Sequence[str], thread: str = ""
 ) -> Request:
     character = ledger.locked_for_its_player(actor, character)
-    title, thread, rulebook = short_text(title, "title"), short_text(thread, "thread"), character.community.rulebook
+    title, thread = short_text(title, "title"), short_text(thread, "thread")
     if len(posts) > _MOST_POSTS:
         raise InputError(f"Give at most {_MOST_POSTS} posts.", path=("posts",))
     posts = [storable(post) for post in posts if post.strip()]
+    # Counting long posts is slow, so it holds the write lock only if something has changed meanwhile.
     found = training.assess(character.community.game, character.state, title, stat, posts, thread)
+    with transaction.atomic():
+        now = ledger.locked_for_its_player(actor, character)
+        if _basis(now) != _basis(character):
+            found = training.assess(now.community.game, now.state, title, stat, posts, thread)
+        return _open_training(actor, now, found, title, posts, thread)
+
+
+def _basis(character: Character) -> object:
+    return character.stored_state, character.community.rules_id, character.community.options
+
+
+def _open_training(
+    actor: Actor, character: Character, found: training.Assessment, title: str, posts: Sequence[str], thread: str
+) -> Request:
     for earlier in requests.pending_for(character, Request.Kind.TRAINING):
         if earlier.details["key"] != found.thread:
             continue
@@ -107,7 +121,7 @@ def request_training(
     return requests.open_request(
         Request.Kind.TRAINING,
         character,
-        f"{character.name} trains {rulebook.label(found.stat)} in {title}",
+        f"{character.name} trains {character.community.rulebook.label(found.stat)} in {title}",
         points=found.points,
         thread=thread or title,
         notes=notes,
