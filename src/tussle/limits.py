@@ -79,6 +79,11 @@ ODDS_SAMPLES = 1_000_000
 BALANCE_FIGHTERS = 200
 BALANCE_WORK = 10_000
 """As ODDS_WORK, for each duel of a balance study."""
+BALANCE_BUILDS = 10_000
+BALANCE_BUILD_KINDS = 4_000
+"""Builds that the rules of a fight can tell apart."""
+BALANCE_BUILDS_WORK = 2_400_000
+"""As ODDS_WORK, for a whole study of all builds."""
 SITE_ODDS_WORK = 15_000
 SITE_BALANCE_FIGHTERS = 40
 SITE_BALANCE_WORK = 2_000_000

@@ -1,0 +1,1 @@
+"""Every starting build against every other, exactly. Start with `study.py`."""
