@@ -26,11 +26,6 @@ def _whole_again(value: Any) -> Any:
     return int(value) if isinstance(value, Decimal) and value == int(value) else value
 
 
-_DECODER = json.JSONDecoder(
-    parse_float=parse_limits.read_decimal, parse_constant=Decimal, object_pairs_hook=parse_limits.read_pairs
-)
-
-
 class _PackedSteps(Sequence[Any]):
     """A correction's replayed steps, compressed until they are read. Version 0.1.0 could write 100 MB of them."""
 
@@ -44,7 +39,7 @@ class _PackedSteps(Sequence[Any]):
         return len(self._packed)
 
     def __getitem__(self, place: Any) -> Any:
-        return _whole_again(_DECODER.decode(zlib.decompress(self._packed[place]).decode()))
+        return _whole_again(parse_limits.JSON.decode(zlib.decompress(self._packed[place]).decode()))
 
 
 class _Start(int):
@@ -81,7 +76,7 @@ class _Reader:
         self.peek()
         while True:
             try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
+                value, end = parse_limits.JSON.raw_decode(self._text, self._at)
             except json.JSONDecodeError:
                 value, end = None, None
             except (ValueError, RecursionError):

@@ -4,15 +4,15 @@ import json
 import re
 import tomllib
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from tussle import limits
-from tussle.errors import InputError, KeyPath, Problem, TussleError, in_file
+from tussle.errors import InputError, KeyPath, Problem, in_file, rewriting
 from tussle.text.documents import parse_limits, syntax
 from tussle.text.documents.positions import Positions
 from tussle.text.documents.retyping import retype
@@ -62,14 +62,9 @@ class Document:
         line = bisect_right(self._line_starts, index)
         return replace(problem, file=self.name, line=line, column=index - self._line_starts[line - 1] + 1)
 
-    @contextmanager
-    def placing(self) -> Iterator[None]:
+    def placing(self) -> AbstractContextManager[None]:
         """Locate the problems of any refusal raised inside."""
-        try:
-            yield
-        except TussleError as error:
-            error.problems = [self.locate(problem) for problem in error.problems]
-            raise
+        return rewriting(self.locate)
 
     @cached_property
     def _positions(self) -> Positions:
@@ -106,9 +101,8 @@ def _load_forgivingly(text: str, *, is_json: bool) -> tuple[str, dict[str, Any]]
         return text, _load(text, is_json=is_json)
     except InputError as error:
         # Retyping is slow, and what lies more than the longest string past the fault cannot mend it.
-        rest = text.split("\n", (error.problems[0].line or 1) - 1)[-1]
-        fault = len(text) - len(rest) + (error.problems[0].column or 0)
-        start = text[: fault + limits.PROSE_CHARACTERS]
+        fault = syntax.index_of(text, error.problems[0].line or 1, error.problems[0].column or 0)
+        start = text[: fault + 1 + limits.PROSE_CHARACTERS]
         if retype(start, is_json=is_json) == start:
             raise
     retyped = retype(text, is_json=is_json)
@@ -129,7 +123,7 @@ def _load(text: str, *, is_json: bool) -> dict[str, Any]:
 
 
 def _load_json(text: str) -> dict[str, Any]:
-    data = parse_limits.load_json(text)
+    data = parse_limits.JSON.decode(text)
     if not isinstance(data, dict):
         cause = f"The file holds {'a list' if isinstance(data, list) else 'a single value'}, not a table of keys."
         raise InputError([Problem(cause, 'Write keys and values in braces: {"key": 1}.', line=1, column=1)])

@@ -31,7 +31,7 @@ def read_decimal(written: str) -> object:
     return _LONG_NUMBER if len(written) > limits.DIGITS + 2 or abs(number.adjusted()) >= limits.DIGITS else number
 
 
-def read_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _read_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
         table = {}
@@ -40,8 +40,7 @@ def read_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def load_json(text: str) -> object:
-    return json.loads(text, parse_float=read_decimal, parse_constant=Decimal, object_pairs_hook=read_pairs)
+JSON = json.JSONDecoder(parse_float=read_decimal, parse_constant=Decimal, object_pairs_hook=_read_pairs)
 
 
 def check_dotted_keys(text: str) -> None:

@@ -69,7 +69,7 @@ def explain_toml(text: str, error: tomllib.TOMLDecodeError) -> Problem:
     # Before Python 3.14 the place is only in the message.
     message = str(error)
     place = _TOML_PLACE.search(message)
-    index = _index_of(text, int(place[1]), int(place[2])) if place and place[1] else len(text)
+    index = index_of(text, int(place[1]), int(place[2])) if place and place[1] else len(text)
     if unclosed := _unclosed(text, index, "three quotes for text of several lines"):
         return unclosed
     if message.startswith("Invalid value"):
@@ -174,5 +174,5 @@ def _start_of_statement(text: str, index: int) -> int:
     return start
 
 
-def _index_of(text: str, line: int, column: int) -> int:
+def index_of(text: str, line: int, column: int) -> int:
     return sum(len(earlier) + 1 for earlier in text.split("\n", line - 1)[:-1]) + column - 1

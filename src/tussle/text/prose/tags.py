@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
 
 Tag = re.Match[str]
@@ -141,7 +141,7 @@ class TagReader(HTMLParser):
 def read_tags(text: str) -> Iterator[tuple[Tag, str, Tag | None]]:
     """Each tag, with the known name that it acts as, and the opening tag of its pair if it has a partner."""
     tags = _tags_in(text)
-    openers = _openers(tags)
+    openers = paired(tags, _name)
     for tag in tags:
         yield tag, _meaning(openers.get(tag, tag), is_paired=tag in openers), openers.get(tag)
 
@@ -165,15 +165,15 @@ def _tags_in(text: str) -> list[Tag]:
     ]
 
 
-def _openers(tags: list[Tag]) -> dict[Tag, Tag]:
+def paired(tags: list[Tag], name_of: Callable[[Tag], str]) -> dict[Tag, Tag]:
     """The opening tag of each pair, by either of the two."""
     unclosed: defaultdict[str, list[Tag]] = defaultdict(list)
     openers = {}
     for tag in tags:
         if not tag["slash"]:
-            unclosed[_name(tag)].append(tag)
-        elif unclosed[_name(tag)]:
-            opener = unclosed[_name(tag)].pop()
+            unclosed[name_of(tag)].append(tag)
+        elif waiting := unclosed[name_of(tag)]:
+            opener = waiting.pop()
             openers[tag] = openers[opener] = opener
     return openers
 

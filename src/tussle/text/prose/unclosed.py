@@ -1,10 +1,9 @@
 """Closes what a writer's prose leaves open, which would otherwise swallow or hide the result block under it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
-from tussle.text.prose.tags import KNOWN, TAG, Tag
+from tussle.text.prose.tags import KNOWN, TAG, Tag, paired
 
 _NEVER_CLOSED = {
     "[": {"a", "attach", "attr", "br", "clear", "hr", "li", "nospaces", "ooc", "p", "q", "roll", "source", "wbr"},
@@ -47,14 +46,10 @@ def _left_open(text: str, bracket: str) -> Iterator[tuple[int, str]]:
     text = _VERBATIM[bracket].sub(lambda found: " " * len(found[0]), text)
     tags = [tag for tag in TAG.finditer(text) if tag[0][0] == bracket]
     closed = {tag["name"].lower() for tag in tags if tag["slash"]}
-    unclosed: defaultdict[str, list[Tag]] = defaultdict(list)
+    pairs = paired(tags, lambda tag: tag["name"].lower())
     for tag in tags:
-        if not tag["slash"]:
-            unclosed[tag["name"].lower()].append(tag)
-        elif unclosed[tag["name"].lower()]:
-            unclosed[tag["name"].lower()].pop()
-    for name, openers in unclosed.items():
-        yield from ((tag.start(), _closer(bracket, name)) for tag in openers if _needs_closing(tag, name in closed))
+        if not tag["slash"] and tag not in pairs and _needs_closing(tag, (name := tag["name"].lower()) in closed):
+            yield tag.start(), _closer(bracket, name)
 
 
 def _open_fence(text: str) -> str:

@@ -13,7 +13,7 @@ from tussle.text.documents import parse_limits
 
 def _parse(text: str) -> object:
     try:
-        return parse_limits.load_json(text)
+        return parse_limits.JSON.decode(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise UnreadableError(f"The body is not JSON: {error.msg.removesuffix(' at')} at {place}.") from None
