@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
 KeyPath = tuple[str | int, ...]
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, AssertionError, ArithmeticError, RecursionError)
+"""What reading a stranger's record or link can raise, since any part of it may have any shape."""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """A live fight, with no Django, clock or database. Start with `live.py`."""
 
 from tussle.match.chain import link_of, seeded_chain
-from tussle.match.dice import DrawnDice, EnteredFaces, ServerDice, ServerRollsError, WatchedDice
-from tussle.match.expect import script_result, unmet, unmet_by
+from tussle.match.dice import DiceFrom, DrawnDice, EnteredFaces, ServerDice, ServerRollsError, WatchedDice
+from tussle.match.expect import script_result, unmet_by
 from tussle.match.judging import absence
 from tussle.match.judging.orders import OrderRow, Stop, order_sheet, play_orders, rounds_of
 from tussle.match.live import Marks, Match

@@ -91,6 +91,16 @@ class EnteredFaces:
         self._given.close(self._used)
 
 
+@dataclass(frozen=True)
+class DiceFrom:
+    """Any number of dice, whose faces a function gives from each die's number, sides and owner."""
+
+    face: Callable[[int, int, str | None], int]
+
+    def close(self, rolled: int) -> None:
+        """No face is ever left over."""
+
+
 @dataclass
 class WatchedDice:
     """Notes each die as it falls, since an action or a formula that fails gives none back."""

@@ -83,15 +83,15 @@ def unmet_by(rulebook: Rulebook, expected: Mapping[str, Any], found: Mapping[str
         elif fold(key) == "rewards" and value and not found["rewards"]:
             yield Problem("Expected rewards, but the fight is undecided or its game has none.", path=("expect", key))
         else:
-            yield from unmet({key: value}, found)
+            yield from _unmet({key: value}, found)
 
 
-def unmet(expected: object, found: object, path: KeyPath = ("expect",)) -> Iterator[Problem]:
+def _unmet(expected: object, found: object, path: KeyPath = ("expect",)) -> Iterator[Problem]:
     """Each difference. A key that no result has is refused."""
     if isinstance(expected, Mapping) and isinstance(found, Mapping):
         for key, value in expected.items():
             with under(*path, key):
                 known = find(key, list(found), "fighter" if path[1:] in (("fighters",), ("rewards",)) else "key")
-            yield from unmet(value, found[known], (*path, key))
+            yield from _unmet(value, found[known], (*path, key))
     elif not _same(expected, found):
         yield Problem(f"Expected {_shown(expected)}, but it is {_shown(found)}.", path=path)

@@ -99,7 +99,7 @@ class WorkedOut:
 def _as_recorded(fight: Fight, action: AnyAction) -> AnyAction:
     """A legal action as an entry holds it: spelt as the fight does, and without prose."""
     if isinstance(action, Action):
-        return replace(respelt(fight, action), text=None, words=action.words)
+        return replace(respelt(fight, action), text=None)
     if isinstance(action, Mark):
         return written_marks(fight, read_marks(fight, action), action.reason)
     if isinstance(action, Join):
@@ -195,7 +195,11 @@ class Match:
     def play_tactic(self, who: int, marks: Marks = _BY_PLAYER, carrier: SeatState | None = None) -> None:
         """Plays one move for a fighter by its tactic, whoever runs it."""
         known = with_own_picks(self.fight, self._held_for(self.fight.names[who]))
-        self._move(tactic_action(known, who, self.dice.hidden(self.step).randrange), marks, carrier)
+        action = tactic_action(known, who, self.dice.hidden(self.step).randrange)
+        if is_secret(self.fight, action):
+            self.hold_pick(action, marks)
+        else:
+            self.play_openly(action, marks, carrier)
 
     def drop_picks(self, why: Renewal) -> None:
         """Has everyone pick again. An export carries no secret pick, and a backup's may have been opened since."""
@@ -329,12 +333,6 @@ class Match:
             failed = FailedTry(_as_recorded(self.fight, action), error.problems[0].cause)
             self._write(self._unchanged(watched.rolled), marks, failed=failed)
             raise FailedTryError(error.problems) from None
-
-    def _move(self, action: Action, marks: Marks, carrier: SeatState | None = None) -> None:
-        if is_secret(self.fight, action):
-            self.hold_pick(action, marks)
-        else:
-            self.play_openly(action, marks, carrier)
 
     def play_openly(self, action: Action, marks: Marks, carrier: SeatState | None = None) -> Entry:
         """Plays and writes a move that is no secret pick."""

@@ -18,14 +18,8 @@ def respelt(fight: Fight, action: Action) -> Action:
         faults.raise_any()
         claims = {claim: as_written(value) for claim, value in read.items() if value}
     by, target = (typed and fight.names[fighter_named(fight, typed)] for typed in (action.by, action.target))
-    return Action(
-        by or "",
-        name,
-        target,
-        {claim: value for claim, value in claims.items() if value},
-        action.text,
-        early=action.early,
-    )
+    made = {claim: value for claim, value in claims.items() if value}
+    return replace(action, by=by or "", move=name, target=target, claims=made)
 
 
 def digest(fight: Fight, action: Action, faces: Sequence[int]) -> str | None:
@@ -37,21 +31,18 @@ def digest(fight: Fight, action: Action, faces: Sequence[int]) -> str | None:
     return hash_of([meant.by, meant.move, meant.target, dict(meant.claims), meant.text, list(faces)])
 
 
-def _spellings(fight: Fight, action: Action) -> list[Action]:
+def digests(fight: Fight, action: Action, faces: Sequence[int]) -> str:
+    """A digest of each way to send the action that is about to be played: with its usual target, and without."""
     try:
         meant = respelt(fight, action)
     except TussleError:
-        return []
+        return ""
+    ways = [action]
     move = fight.setup.rulebook.moves.get(meant.move)
     usual = legal.usual_target(fight, fight.names.index(meant.by), move) if move else []
     if len(usual) == 1 and usual[0] is not None and meant.target in (None, implied := fight.names[usual[0]]):
-        return [replace(action, target=None), replace(action, target=implied)]
-    return [action]
-
-
-def digests(fight: Fight, action: Action, faces: Sequence[int]) -> str:
-    """A digest of each way to send the action that is about to be played: with its usual target, and without."""
-    return " ".join(digest(fight, one, faces) or "" for one in _spellings(fight, action))
+        ways = [replace(action, target=None), replace(action, target=implied)]
+    return " ".join(digest(fight, one, faces) or "" for one in ways)
 
 
 def only_allies_moved(name: str, since: Sequence[Entry]) -> bool:

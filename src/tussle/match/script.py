@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, NonNegativeInt
+from pydantic import BeforeValidator, Field, NonNegativeInt
 
 from tussle import limits
 from tussle.campaign import Consequences, Tally, consequences, corrected_events, is_decided
@@ -34,7 +34,7 @@ class _ScriptForm(Form):
     rounds: Any = None
     turns: Any = None
     any_order: Any = False
-    seed: Annotated[str | None, BeforeValidator(lambda seed: seed if seed is None else str(seed))] = None
+    seed: Annotated[str, BeforeValidator(str)] = Field(default_factory=secrets.token_hex)
     dice: Any = None
     fighters: list[Any]
     actions: list[Any] = []
@@ -103,10 +103,7 @@ def play_script(data: Mapping[str, Any], folder: Path, *, finish: bool = False) 
         if not script.rulebook.strip():
             raise InputError("No rulebook is named.", "Give a bundled name, or the path of a .toml file.")
         rulebook = load_rulebook(script.rulebook, folder)
-    any_order, drawn = (
-        _any_order(script.any_order),
-        DrawnDice(secrets.token_hex() if script.seed is None else script.seed),
-    )
+    any_order, drawn = _any_order(script.any_order), DrawnDice(script.seed)
     setup, sheets = set_up(rulebook, script.fighters, script.options, script.rounds, script.turns, any_order)
     with _at():
         match = Match.open(setup, sheets, drawn if script.dice is None else _entered(script.dice), sealing=False)
@@ -136,10 +133,9 @@ def would_bring(data: Mapping[str, Any], record: Record) -> dict[str, Consequenc
     if not is_decided(fight) or not (fight.setup.rulebook.rewards or fight.setup.rulebook.recovery):
         return {}
     entered = None if script.reward_dice is None else _entered(script.reward_dice, "reward_dice")
-    seed = secrets.token_hex() if script.seed is None else script.seed
 
     def dice(fighter: str, key: str) -> DiceSource:
-        return entered or seeded_dice(f"{seed}/rewards/{fighter}/{key}")
+        return entered or seeded_dice(f"{script.seed}/rewards/{fighter}/{key}")
 
     try:
         dues = consequences(

@@ -45,7 +45,7 @@ _FIGHT = {
     "round": "round",
     "round_untouched": "round_untouched",
 }
-_IF_SET = {"opening": "opening", "tie_rounds": "tie_rounds"}
+_IF_SET = {"opening": "opening", "tie_rounds": "tie_rounds", "sealed": "sealed"}
 
 
 def _save(value: Value) -> Any:
@@ -125,7 +125,6 @@ def save_fight(fight: Fight) -> dict[str, Any]:
     return _save_keys(fight, keys) | {
         "setup": write_setup(fight.setup) | write_engine(fight.setup),
         "fighters": [_save_fighter(fighter) for fighter in fight.fighters],
-        **({"sealed": list(fight.sealed)} if fight.sealed else {}),
         **({"picks": [[*pick[:3], _save_all(pick.claims)] for pick in fight.picks]} if fight.picks else {}),
         "arriving": [sheet.as_written() for sheet in fight.arriving],
         **({"marks": _save((fight.unmarked, fight.marks_asked))} if fight.setup.rulebook.marks else {}),
@@ -144,7 +143,6 @@ def _load_fight(rulebook: Rulebook, saved: Mapping[str, Any]) -> Fight:
         arriving=tuple(read_sheet(rulebook, options, sheet) for sheet in saved["arriving"]),
         unmarked=tuple(Unmarked(*one) for one in unmarked),
         marks_asked=marks_asked,
-        sealed=tuple(saved.get("sealed", ())),
         picks=tuple(Pick(who, move, at, _load_all(claims)) for who, move, at, claims in saved.get("picks", ())),
         ending=Ending(*saved["ending"]) if saved["ending"] else None,
         **_load_keys(saved, _FIGHT | {key: name for key, name in _IF_SET.items() if key in saved}),

@@ -28,6 +28,10 @@ class Remark(NamedTuple):
     """A detail starts a line under a heading. A tail follows a detail if it fits, and a rider follows anything."""
 
 
+def heading(title: str, *rest: str) -> Remark:
+    return Remark((Bold(title), *rest), "heading")
+
+
 def side_title(side: events.SideStatus) -> str:
     return f"{possessive(side.name)} side" if side.name in side.fighters else side.name
 
@@ -107,9 +111,9 @@ class Narrator:
         yield from self._working()
 
     def _told(self, event: Event) -> Iterator[Remark]:
-        if (heading := self._heading(event)) or isinstance(event, events.HookRan | events.TurnEnded | events.Clashed):
+        if (line := self._heading(event)) or isinstance(event, events.HookRan | events.TurnEnded | events.Clashed):
             yield from self._working()
-            yield from [Remark(heading, "heading")] if heading else []
+            yield from [Remark(line, "heading")] if line else []
             self._hook, self._last = event if isinstance(event, events.HookRan) else None, None
         elif remark := self._outcome(event):
             yield from self._placed(event, remark)
@@ -258,9 +262,7 @@ class Narrator:
             case events.Scored(side, working, roll) if roll:
                 natural = getattr(self._rulebook.fight.side_roll, "natural", None)
                 got = f"a natural {natural}" if roll == "natural" else number(working.value)
-                return Remark(
-                    (Bold(f"{side[0]} rolls {got}{_ROLLS[roll]}"), _aside(self._sums.behind(working))), "heading"
-                )
+                return heading(f"{side[0]} rolls {got}{_ROLLS[roll]}", _aside(self._sums.behind(working)))
             case events.Scored(side, working):
                 score = f"{either(side, 'and')} {'score' if side[1:] else 'scores'} {number(working.value)}"
                 return Remark((score, _aside(self._sums.behind(working))))

@@ -25,7 +25,7 @@ from tussle.engine import (
 )
 from tussle.language import Die, number_text
 from tussle.render.markup import Bold, Line, Markup
-from tussle.render.narration import Narrator, Remark, lay_out, without_working
+from tussle.render.narration import Narrator, Remark, heading, lay_out, without_working
 from tussle.render.standing import fighter_lines, next_line
 from tussle.render.sums import dice_text
 from tussle.rulebook import Rulebook
@@ -106,15 +106,15 @@ def _unused(dice: Iterable[Die]) -> str:
 
 def _brief_remarks(brief: Sequence[Replayed]) -> Iterator[Remark]:
     if played := sum(not one.struck for one in brief):
-        yield Remark((Bold(f"Played again after that: {counted(played, 'more move')}."),), "heading")
+        yield heading(f"Played again after that: {counted(played, 'more move')}.")
     if struck := [one.step for one in brief if one.struck]:
-        yield Remark((Bold("Struck out after that:"), f" {steps_text(struck)}."), "heading")
+        yield heading("Struck out after that:", f" {steps_text(struck)}.")
 
 
 def replay_remarks(rulebook: Rulebook, replay: Sequence[Replayed]) -> Iterator[Remark]:
     for one in (one for one in replay if not one.brief):
         if one.struck:
-            yield Remark((Bold(f"Move #{one.step} no longer counts."), f" {one.struck}"), "heading")
+            yield heading(f"Move #{one.step} no longer counts.", f" {one.struck}")
             if one.dice:
                 yield Remark((f"Its dice: {_unused(one.dice)}.",))
         else:
@@ -126,7 +126,7 @@ def _failure_remarks(failed: FailedTry, dice: Sequence[Die]) -> Iterator[Remark]
     tried = action_text(failed.action) if failed.action else "nothing"
     if failed.replaces is not None:
         tried = f"Correcting #{failed.replaces} to {tried}"
-    yield Remark((Bold(f"{tried} was rolled, but does not count."),), "heading")
+    yield heading(f"{tried} was rolled, but does not count.")
     yield Remark((f"A rule failed: {failed.cause}",))
     if dice:
         more = " and more" if len(dice) > _MOST_FAILED_DICE_SHOWN else ""
@@ -135,7 +135,7 @@ def _failure_remarks(failed: FailedTry, dice: Sequence[Die]) -> Iterator[Remark]
 
 def _correction_remarks(rulebook: Rulebook, correction: Correction, by_judge: bool) -> Iterator[Remark]:
     does = "The judge corrects" if by_judge else "Staff correct"
-    yield Remark((Bold(f"{does} #{correction.replaces}"), f": {correction.reason}"), "heading")
+    yield heading(f"{does} #{correction.replaces}", f": {correction.reason}")
     if correction.retyped:
         yield Remark(("Its dice were entered again.",))
     yield from replay_remarks(rulebook, correction.replay)
@@ -145,16 +145,14 @@ def turn_remarks(rulebook: Rulebook, turn: Sequence[Entry]) -> Iterator[Remark]:
     played_off = any(entry.opens_picks for entry in turn)
     for entry in turn:
         if entry.renewal:
-            yield Remark((Bold("New dice"), f", as {RENEWED_BECAUSE[entry.renewal]}."), "heading")
+            yield heading("New dice", f", as {RENEWED_BECAUSE[entry.renewal]}.")
             yield Remark((f"The fight goes on from #{entry.step - 1}.",))
         elif entry.failed and entry.failed.action and entry.salt:
-            yield Remark(
-                (Bold(f"{action_text(entry.failed.action)} can't be played."), f" {entry.failed.cause}"), "heading"
-            )
+            yield heading(f"{action_text(entry.failed.action)} can't be played.", f" {entry.failed.cause}")
             if entry.dice:
                 yield Remark((f"These dice don't count: {_unused(entry.dice[:_MOST_FAILED_DICE_SHOWN])}.",))
         elif entry.salt and isinstance(entry.action, Action) and not played_off:
-            yield Remark((Bold(entry.action.by), f" picked {pick_text(entry.action)}."), "heading")
+            yield heading(entry.action.by, f" picked {pick_text(entry.action)}.")
         elif entry.failed:
             yield from _failure_remarks(entry.failed, entry.dice)
         elif entry.correction:
@@ -162,10 +160,10 @@ def turn_remarks(rulebook: Rulebook, turn: Sequence[Entry]) -> Iterator[Remark]:
         elif entry.action and not isinstance(entry.action, Action) and "joined" not in entry.marks:
             steps_in = "The judge steps in" if "judge" in entry.marks else "Staff step in"
             did = "The judge's marks" if isinstance(entry.action, Mark) else steps_in
-            yield Remark((Bold(did), f": {entry.action.reason}" if entry.action.reason else ""), "heading")
+            yield heading(did, f": {entry.action.reason}" if entry.action.reason else "")
         yield from event_remarks(rulebook, entry.events)
         if entry.dropped:
-            yield Remark((Bold("Everyone picks again"), f", as {DROPPED_BECAUSE[entry.dropped]}."), "heading")
+            yield heading("Everyone picks again", f", as {DROPPED_BECAUSE[entry.dropped]}.")
 
 
 def changed_in(told: Iterable[Event]) -> set[str]:

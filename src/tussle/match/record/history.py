@@ -1,7 +1,7 @@
 """The actions of a fight that count now, and how a correction replaces one and plays on from there."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from tussle.engine import (
 )
 from tussle.errors import DiceError, IllegalActionError, InputError, LimitError, under
 from tussle.language import DiceSource, Die, Figure
+from tussle.match.dice import DiceFrom, WatchedDice
 from tussle.rulebook import Sheet, find_move
 
 TOLD_STEPS = 100
@@ -37,9 +38,15 @@ class NewDice:
         self._source_for = source_for
         self.rolled: list[Die] = []
 
-    def roll(self, step: int, number: int, sides: int, whose: str | None) -> int:
-        self.rolled.append(Die(sides, self._source_for(step).face(number, sides, whose)))
-        return self.rolled[-1].face
+    def after(self, step: int, kept: dict[tuple[int, int], int]) -> DiceSource:
+        """A step's `kept` faces, and else new ones. Dice that are no longer rolled stay in the entry that has them."""
+
+        def face(number: int, sides: int, whose: str | None) -> int:
+            if old := kept.get((number, sides)):
+                return old
+            return WatchedDice(self._source_for(step), self.rolled).face(number, sides, whose)
+
+        return DiceFrom(face)
 
 
 def in_brief(one: Replayed) -> Replayed:
@@ -68,19 +75,6 @@ def as_kept(steps: Iterable[tuple[Replayed, Played]]) -> Iterator[tuple[Replayed
 class Counted(NamedTuple):
     action: AnyAction | None
     dice: tuple[Die, ...]
-
-
-@dataclass(frozen=True)
-class _KeptDice:
-    kept: dict[tuple[int, int], int]
-    step: int
-    new_dice: NewDice
-
-    def face(self, number: int, sides: int, whose: str | None) -> int:
-        return self.kept.get((number, sides)) or self.new_dice.roll(self.step, number, sides, whose)
-
-    def close(self, rolled: int) -> None:
-        """Dice that are no longer rolled stay in the entry that rolled them."""
 
 
 def _play_again(fight: Fight, action: AnyAction, dice: Dice) -> Played:
@@ -205,7 +199,7 @@ class History:
         return was == now or (was == "any time" and not any(isinstance(a, Action) and a.by == old.by for a in later))
 
     def _play(self, fight: Fight, step: int, action: AnyAction, new_dice: NewDice) -> Played:
-        return _play_again(fight, action, _KeptDice(self._faces[step], step, new_dice))
+        return _play_again(fight, action, new_dice.after(step, self._faces[step]))
 
     def _replace(self, fight: Fight, step: int, action: Action | Mark, new_dice: NewDice) -> Played:
         """Plays the new move. Every refusal comes before any die, so that a preview gives it too."""
@@ -241,7 +235,7 @@ class History:
             raise IllegalActionError("Marks cannot be struck out.", "Correct them to other marks.")
         else:
             raise IllegalActionError("Striking this out would hand a turn back.", "Replace it with another move.")
-        for together, group in groupby(self.after(step).items(), lambda later: self._with(later[0])):
+        for together, group in groupby(self.after(step).items(), lambda later: self._picks.get(later[0], [later[0]])):
             self._pause()
             made = dict(group)
             try:
@@ -254,9 +248,6 @@ class History:
             else:
                 yield from replayed
                 played = replayed[-1][1]
-
-    def _with(self, step: int) -> list[int]:
-        return self._picks.get(step, [step])
 
     def _play_together(
         self, fight: Fight, made: dict[int, AnyAction], new_dice: NewDice

@@ -10,8 +10,7 @@ from tussle.errors import DieNeededError, TussleError
 from tussle.language import GivenDice, seeded_dice
 from tussle.match.dice import EnteredFaces
 from tussle.match.record.history import TOLD_STEPS, History, NewDice, as_kept
-from tussle.render.markup import Bold
-from tussle.render.narration import Remark
+from tussle.render.narration import Remark, heading
 from tussle.render.posts import action_text, replay_remarks, steps_text
 from tussle.rulebook import Rulebook
 
@@ -41,9 +40,9 @@ class Preview:
         """The steps that are sure to be struck out."""
         return [one.step for one in self.replay if one.struck]
 
-    def _warning(self, heading: str, steps: Sequence[int]) -> Iterator[Remark]:
+    def _warning(self, title: str, steps: Sequence[int]) -> Iterator[Remark]:
         if steps:
-            yield Remark((Bold(heading), f" {steps_text(steps)}."), "heading")
+            yield heading(title, f" {steps_text(steps)}.")
         for step in steps[:_MOST_STEPS_NAMED]:
             if step in self.later:
                 yield Remark((f"Move #{step}: {action_text(self.later[step])}",))
@@ -62,7 +61,7 @@ class Preview:
     def remarks(self, rulebook: Rulebook) -> Iterator[Remark]:
         """Words what is known to follow."""
         if self.action and not self.replay:
-            yield Remark((Bold(action_text(self.action)), ", which needs new dice."), "heading")
+            yield heading(action_text(self.action), ", which needs new dice.")
         yield from replay_remarks(rulebook, self.replay)
 
 

@@ -1,27 +1,14 @@
 """The dice of a fight's rewards. They come from the entry that first ended it, so nothing can roll them again."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from tussle.campaign import RewardDice
 from tussle.engine import Entry
 from tussle.language import KeyedDice
+from tussle.match.dice import DiceFrom
 from tussle.match.record.sealing import fight_digest
-
-
-@dataclass(frozen=True)
-class _WhenRolled:
-    """Dice that read the entries only at their first roll, since most rewards roll nothing."""
-
-    keyed: Callable[[], KeyedDice]
-
-    def face(self, number: int, sides: int, whose: str | None) -> int:
-        return self.keyed().face(number, sides, whose)
-
-    def close(self, rolled: int) -> None:
-        """Any number of dice may be rolled."""
 
 
 def reward_dice(head: Mapping[str, Any], entries: Callable[[], Iterable[Entry]]) -> RewardDice:
@@ -37,4 +24,5 @@ def reward_dice(head: Mapping[str, Any], entries: Callable[[], Iterable[Entry]])
         link, fight = start()
         return KeyedDice(link, f"{fight}:rewards/{fighter}/{key}")
 
-    return lambda fighter, key: _WhenRolled(lambda: keyed(fighter, key))
+    # The entries are read only at the first roll, since most rewards roll nothing.
+    return lambda fighter, key: DiceFrom(lambda *die: keyed(fighter, key).face(*die))

@@ -39,6 +39,8 @@ LONG_SEAL_LENGTH = 32
 """The same, where the entry starts a chain of dice."""
 _DEPTH_OF_A_REPLAYED_STEP = 4
 _TERMS = ("options", "rounds", "turns", "any_order")
+_PLAIN_KEYS = ("link", "anchor", "renewal", "commitment", "salt", "dropped")
+"""The stored keys of an entry that hold its field of that name just as it is."""
 
 
 def _canonical(data: object) -> str:
@@ -168,12 +170,7 @@ def seal(previous: str, entry: Entry) -> Json:
     text = action.pop("text", None) if action else None
     optional = {
         "correction": _write_correction(entry.correction) if entry.correction else None,
-        "link": entry.link,
-        "anchor": entry.anchor,
-        "renewal": entry.renewal,
-        "commitment": entry.commitment,
-        "salt": entry.salt,
-        "dropped": entry.dropped,
+        **{key: getattr(entry, key) for key in _PLAIN_KEYS},
         "failed": _write_failed(entry.failed) if entry.failed else None,
         # A name is never sealed, so that it can go when its account does.
         "marks": {mark: True if mark == "staff" else value for mark, value in entry.marks.items()},
@@ -189,23 +186,19 @@ def seal(previous: str, entry: Entry) -> Json:
 def read_entry(stored: Mapping[str, Any], staff_name: str = "", *, statuses: bool = True) -> Entry:
     """Reads a sealed entry. Leaving out its `statuses` saves most of the time and memory in a fight of many."""
     action = read_action(stored["action"]) if stored["action"] else None
+    plain: Json = {key: stored.get(key) for key in _PLAIN_KEYS}
     return Entry(
         replace(action, text=stored.get("text")) if isinstance(action, Action) else action,
         stored["source"],
         _read_dice(stored["dice"]),
         _read_events(stored["events"], statuses),
         _read_correction(stored["correction"], statuses) if "correction" in stored else None,
-        stored.get("link"),
-        stored.get("anchor"),
-        stored.get("marks", {}) | ({"staff": staff_name} if staff_name else {}),
-        stored["step"],
-        stored["round"],
-        stored["hash"],
-        stored.get("renewal"),
-        _read_failed(stored["failed"]) if "failed" in stored else None,
-        commitment=stored.get("commitment"),
-        salt=stored.get("salt"),
-        dropped=stored.get("dropped"),
+        marks=stored.get("marks", {}) | ({"staff": staff_name} if staff_name else {}),
+        step=stored["step"],
+        round=stored["round"],
+        hash=stored["hash"],
+        failed=_read_failed(stored["failed"]) if "failed" in stored else None,
+        **plain,
     )
 
 

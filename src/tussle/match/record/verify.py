@@ -24,7 +24,7 @@ from tussle.engine import (
     result,
     status,
 )
-from tussle.errors import InputError, TussleError
+from tussle.errors import MALFORMED, InputError, TussleError
 from tussle.language import DiceSource, Die, GivenDice
 from tussle.match.chain import chained_dice, link_after
 from tussle.match.dice import EnteredFaces, WatchedDice
@@ -317,8 +317,7 @@ def verify(record: Mapping[str, Any]) -> Verdict:
         return Verdict(str(difference), step)
     except TussleError as refusal:
         return Verdict(f"The rules refuse this. {refusal.problems[0].cause}", step)
-    except (LookupError, TypeError, ValueError, AttributeError, AssertionError, ArithmeticError, RecursionError):
-        # A record is a stranger's file, and any part of it may have any shape.
+    except MALFORMED:
         return Verdict("Part of the record is missing or malformed.", step)
     host_seeded = replay.chain is not None and bool(replay.chain.host_seeded)
     chains = tuple(renewals), tuple(early), replay.chain.earlier_anchors if replay.chain else ()

@@ -13,7 +13,7 @@ from tussle.render.rules.example import example_section
 from tussle.render.rules.formulas import Formulas
 from tussle.render.rules.page import Page, Topic, paragraph, topic
 from tussle.render.rules.players import players_topics
-from tussle.rulebook import Rulebook, as_written, read_options
+from tussle.rulebook import Rulebook, read_options
 
 _CUT_SHORT = paragraph("These rules are too long for one page. The rulebook itself has the rest.")
 
@@ -33,8 +33,7 @@ def _within_limit(topics: Iterable[Topic]) -> Iterator[Topic]:
 def _page(rulebook: Rulebook, chosen: immutabledict[str, Value], one_fight: bool, exact: bool) -> Page:
     settled = {name: chosen.get(name) for name, option in rulebook.options.items() if one_fight or not option.per_fight}
     code = Formulas(rulebook, settled)
-    written = {name: as_written(value) for name, value in chosen.items() if value is not None}
-    made = exact_topics(code, chosen) if exact else chain(players_topics(code, chosen), example_section(code, written))
+    made = exact_topics(code, chosen) if exact else chain(players_topics(code, chosen), example_section(code, chosen))
     topics = tuple(_within_limit(made))
     if rulebook.credit:
         topics += (topic("Credit", paragraph(rulebook.credit), level=1),)

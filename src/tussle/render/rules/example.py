@@ -56,15 +56,17 @@ def _next_action(fight: Fight, rng: Random) -> AnyAction | None:
 def sample_turn(rulebook: Rulebook, options: Mapping[str, object]) -> list[Entry]:
     """The example's last turn, which is empty for a game that cannot be played."""
     with suppress(TussleError):
-        return list(_last_turn(rulebook, read_options(rulebook, options)))
+        _, entries = _example(rulebook, read_options(rulebook, options))
+        return [[], *turns_of(entries)][-1]
     return []
 
 
 @lru_cache(maxsize=32)
-def _last_turn(rulebook: Rulebook, options: immutabledict[str, Value]) -> list[Entry]:
+def _example(rulebook: Rulebook, options: immutabledict[str, Value]) -> tuple[list[dict[str, object]], list[Entry]]:
+    """The made-up fighters, and their fight."""
+    fighters = sample_fighters(rulebook, _SEEDS[0])
     written = {name: as_written(value) for name, value in options.items() if value is not None}
-    entries = _best(*set_up(rulebook, sample_fighters(rulebook, _SEEDS[0]), written))
-    return [[], *turns_of(replace(entry, step=step) for step, entry in enumerate(entries))][-1]
+    return fighters, _best(*set_up(rulebook, fighters, written))
 
 
 def _play(setup: Setup, sheets: list[Sheet], seed: int) -> list[Entry]:
@@ -74,7 +76,7 @@ def _play(setup: Setup, sheets: list[Sheet], seed: int) -> list[Entry]:
         if played.fight.over or not (action := _next_action(played.fight, rng)):
             break
         played = play_action(played.fight, action, seeded_dice(seed, step), _WORK)
-        entries.append(Entry(played.action, "drawn", played.dice, played.events))
+        entries.append(Entry(played.action, "drawn", played.dice, played.events, step=step))
         ended = any(isinstance(event, events.TurnEnded) for event in played.events)
         turns += ended
         marked = isinstance(action, Mark)
@@ -107,15 +109,13 @@ def _posts(rulebook: Rulebook, entries: list[Entry]) -> Iterator[tuple[Line, ...
         title = round_title(turn[-1].status.round)
 
 
-def example_section(code: Formulas, options: Mapping[str, object]) -> Iterator[Topic]:
+def example_section(code: Formulas, options: immutabledict[str, Value]) -> Iterator[Topic]:
     """A game that cannot be played has no example."""
-    rulebook = code.rulebook
     try:
-        written = sample_fighters(rulebook, _SEEDS[0])
-        setup, sheets = set_up(rulebook, written, options)
+        written, entries = _example(code.rulebook, options)
     except TussleError:
         return
-    if entries := _best(setup, sheets):
+    if entries:
         fighters = Chart(tuple(_fighter(code, sheet) for sheet in written))
-        posts = [Lines("post", lines) for lines in _posts(rulebook, entries)][-_SHOWN:]
+        posts = [Lines("post", lines) for lines in _posts(code.rulebook, entries)][-_SHOWN:]
         yield topic("A worked example", paragraph(_ABOUT), fighters, *posts, level=1)
