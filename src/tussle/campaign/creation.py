@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tussle.campaign.game import Game
 from tussle.campaign.state import State
 from tussle.errors import Faults
-from tussle.rulebook import Rulebook, as_written, read_value, spellings
+from tussle.rulebook import Rulebook, as_written, respelt, spellings
 from tussle.text import counted, fold
 
 
@@ -80,8 +80,7 @@ def created(game: Game, written: Mapping[str, object]) -> State:
     """Checks a player's new sheet against the rules for creation, and banks the points that it did not spread."""
     rulebook, faults = game.rulebook, Faults()
     state = game.checked(State(written))
-    defaults = {name: f.default for name, f in rulebook.sheet.items() if f.default is not None}
-    usual = {name: as_written(read_value(rulebook, rulebook.sheet[name], value)) for name, value in defaults.items()}
+    usual = {name: respelt(rulebook, f, f.default) for name, f in rulebook.sheet.items() if f.default is not None}
     _refuse_closed(game, state, usual, faults, new=True)
     if creation := rulebook.creation:
         with faults.gather():

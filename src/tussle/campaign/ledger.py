@@ -1,6 +1,7 @@
 """The difference between two states, as changes that can be applied in turn and taken back one by one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any, TypedDict
 
 from tussle.campaign.state import State
@@ -65,20 +66,14 @@ def outstanding(state: State, changes: Iterable[Change]) -> list[Change]:
 
 
 def derive(entries: Iterable[Iterable[Change]]) -> State:
-    state = State()
-    for changes in entries:
-        state = apply(state, changes)
-    return state
+    return reduce(apply, entries, State())
 
 
 def undone(state: State, changes: Iterable[Change]) -> State:
     """Takes back earlier changes. A value that is no number or list stays if it has been set anew since."""
-    flat = _flat(state)
-
-    def inverse() -> Iterator[Change]:
-        for change in changes:
-            moves = type(change["was"]) is type(change["now"]) and type(change["now"]) in (int, list)
-            if moves or flat.get(change["key"]) == change["now"]:
-                yield Change(key=change["key"], was=change["now"], now=change["was"])
-
-    return apply(state, inverse())
+    flat, inverse = _flat(state), []
+    for change in changes:
+        moves = type(change["was"]) is type(change["now"]) and type(change["now"]) in (int, list)
+        if moves or flat.get(change["key"]) == change["now"]:
+            inverse.append(Change(key=change["key"], was=change["now"], now=change["was"]))
+    return apply(state, inverse)

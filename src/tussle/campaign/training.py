@@ -11,7 +11,7 @@ from tussle.campaign.state import State
 from tussle.campaign.threads import thread_key
 from tussle.errors import IllegalActionError, InputError, under
 from tussle.text import fold
-from tussle.text.prose import count_words, words_in
+from tussle.text.prose import words_in
 
 _FEWEST_TO_JUDGE = 50
 _PHRASE = 6
@@ -75,19 +75,18 @@ def assess(game: Game, state: State, title: str, stat: str, posts: Sequence[str]
     if not counted:
         raise InputError("Paste at least one post.", path=("posts",))
     with under("posts"):
-        counts = [count_words(post) for post in counted]
+        written = [[word.lower() for word in words_in(post)] for post in counted]
     flags: list[str] = []
     earlier: set[tuple[str, ...]] = set()
-    for number, post in enumerate(counted, 1):
-        words = [word.lower() for word in words_in(post)]
+    for number, words in enumerate(written, 1):
         flags += (f"Post {number} {flag}." for flag in _padding(words, earlier))
         earlier.update(_phrases(words))
     most = game.whole(training.most, state) if training.most else None
     points: list[int] = []
-    for count in counts:
-        earned = game.whole(training.points, state, words=count)
+    for words in written:
+        earned = game.whole(training.points, state, words=len(words))
         points.append(earned if most is None else min(earned, max(0, most - sum(points))))
-    return Assessment(stat, key, tuple(counts), tuple(points), tuple(flags))
+    return Assessment(stat, key, tuple(map(len, written)), tuple(points), tuple(flags))
 
 
 def train(game: Game, state: State, stat: str, thread: str, points: int) -> State:

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from typing import Any, NamedTuple, Self
 
-from tussle.engine import AnyAction, Entry, Setup, read_action, set_up, write_action, write_setup
+from tussle.engine import AnyAction, Entry, Setup, read_action, write_action, write_setup
 from tussle.links.games import Game
 from tussle.links.packing import as_json
 from tussle.match import Json, Marks
 from tussle.odds.opponent import Level
 from tussle.render.style import Style
-from tussle.rulebook import Field, Form, Rulebook, Sheet, as_written, read_value
+from tussle.rulebook import Field, Form, Sheet, respelt
 
 _FLAGS = ("judge", "tactic", "rolled", "corrects", "retyped")
 _NEW = 0
@@ -61,13 +61,13 @@ def steps_of(entries: Iterable[Entry], names: Names) -> Iterator[Step]:
 
 
 def write_start(setup: Setup, sheets: Sequence[Sheet]) -> Json:
-    """The terms and sheets, without the values that the rulebook gives by default."""
+    """The terms and sheets as arguments of `set_up`, without the values that the rulebook gives by default."""
 
     def own(values: Json, fields: dict[str, Any]) -> Json:
         def is_usual(field: Field | None, value: object) -> bool:
             if field is None or field.default is None:
                 return value is None
-            return value == as_written(read_value(setup.rulebook, field, field.default))
+            return value == respelt(setup.rulebook, field, field.default)
 
         return {name: value for name, value in values.items() if not is_usual(fields.get(name), value)}
 
@@ -75,10 +75,6 @@ def write_start(setup: Setup, sheets: Sequence[Sheet]) -> Json:
     terms["fighters"] = [own(sheet.as_written(), setup.rulebook.sheet) for sheet in sheets]
     terms["options"] = own(terms["options"], setup.rulebook.options)
     return {key: value for key, value in terms.items() if value}
-
-
-def read_start(rulebook: Rulebook, start: Json) -> tuple[Setup, list[Sheet]]:
-    return set_up(rulebook, **start)
 
 
 class Practice(Form):

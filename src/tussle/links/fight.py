@@ -17,11 +17,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tussle import limits
-from tussle.engine import Action, AnyAction, Entry, Fight, Mark, Record, Setup
-from tussle.errors import IllegalActionError, RuleError, TussleError
+from tussle.engine import Action, AnyAction, Entry, Fight, Mark, Record, Setup, set_up
+from tussle.errors import MALFORMED, IllegalActionError, RuleError, TussleError
 from tussle.language import OutOfWorkError, WorkLimit
 from tussle.links import posts
-from tussle.links.contents import Contents, Practice, read_start, steps_of, write_start
+from tussle.links.contents import Contents, Practice, steps_of, write_start
 from tussle.links.games import find_game, name_game
 from tussle.links.packing import COPY_AGAIN, BrokenLinkError, altered, find_links, pack, too_large, too_long, unpack
 from tussle.links.replay import copy_of, names_in, replay_opening, replay_step
@@ -51,8 +51,6 @@ Faces = Sequence[int] | EnteredFaces | None
 _BY_JUDGE: Marks = {"staff": True}
 _USUAL_STYLE = Style()
 _WORK_OF_A_MOVE = 600
-# A link is a stranger's text, and any part of it may have any shape.
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, AssertionError, ArithmeticError, RecursionError)
 
 
 def _dice(faces: Faces) -> DrawnDice | EnteredFaces:
@@ -239,7 +237,7 @@ class LinkedFight:
         return posts.post(prose, self.lines(entries), self.style, self.link(base))
 
     def record(self) -> Json:
-        _, sheets = read_start(self.rulebook, self.contents.start)
+        _, sheets = set_up(self.rulebook, **self.contents.start)
         return write_record(Record(tuple(sheets), tuple(self.match.entries), self.fight))
 
     @property
@@ -304,6 +302,6 @@ def open_link(text: str, rulebooks: Iterable[str] = ()) -> LinkedFight:
             match = _replayed(rulebook, contents, work)
     except OutOfWorkError:
         raise too_large(f"{limits.LINK_WORK:,} steps of work") from None
-    except _MALFORMED:
+    except MALFORMED:
         raise altered() from None
     return LinkedFight(contents, match, work.left, find_links(text)[-1])

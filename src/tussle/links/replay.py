@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import ClassVar
 
-from tussle.engine import Action, Mark, Source
+from tussle.engine import Action, Mark, Source, set_up
 from tussle.errors import IllegalActionError
 from tussle.language import WorkLimit
-from tussle.links.contents import Contents, Names, Step, read_start
+from tussle.links.contents import Contents, Names, Step
 from tussle.match import EnteredFaces, Match, SeatState, hash_of
 from tussle.rulebook import Rulebook
 
@@ -59,7 +59,7 @@ def replay_opening(rulebook: Rulebook, contents: Contents) -> Match:
     step = contents.steps[0]
     if step.action({}):
         raise IllegalActionError("A fight starts with its opening.")
-    match = Match.open(*read_start(rulebook, contents.start), _dice(step), sealing=False)
+    match = Match.open(*set_up(rulebook, **contents.start), _dice(step), sealing=False)
     match.must_have_used_faces()
     # A salt hides nothing once its pick is opened, and with a fixed one a link always gives the same record.
     match.new_salt = lambda: "0" * 32

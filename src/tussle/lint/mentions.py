@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from tussle.errors import KeyPath
 from tussle.language import statements, tree
-from tussle.rulebook import Field, Move, Rulebook, all_code, nodes_in, parts
+from tussle.rulebook import Field, Move, Rulebook, all_nodes, parts
 
 _ENDINGS = (statements.Become, statements.Win, statements.EndWithoutWinner)
 
@@ -20,7 +20,7 @@ class Mentions:
 
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook = rulebook
-        placed = [(code, node) for code in all_code(rulebook) for node in nodes_in(code)]
+        placed = all_nodes(rulebook)
         nodes = [node for _, node in placed]
         self.asks = any(isinstance(node, statements.Ask) for node in nodes)
         self.filled = {node.pool for node in nodes if isinstance(node, statements.ChangePool) and node.how == "gains"}

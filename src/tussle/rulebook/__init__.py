@@ -3,11 +3,10 @@
 from tussle.rulebook.check import vocabulary as shapes
 from tussle.rulebook.check.between import RECORD, SECTIONS
 from tussle.rulebook.check.checker import INHERITED
-from tussle.rulebook.check.code import all_code, nodes_in
 from tussle.rulebook.check.survey import Survey
 from tussle.rulebook.check.tables import RESERVED_NAMES
 from tussle.rulebook.faults import MORE_PROBLEMS, FewFaults
-from tussle.rulebook.fields import as_written, check_list_length, read_fields, read_options, read_value
+from tussle.rulebook.fields import as_written, check_list_length, read_fields, read_options, read_value, respelt
 from tussle.rulebook.figures import BLANK, OPTIONS
 from tussle.rulebook.games import bundled_names, bundled_text, load_rulebook, rulebook_from_text, rulebook_source
 from tussle.rulebook.load import read_rulebook
@@ -28,7 +27,7 @@ from tussle.rulebook.model import (
     spellings,
     summoned_by,
 )
-from tussle.rulebook.parts import as_typed, parts
+from tussle.rulebook.parts import all_code, all_nodes, as_typed, nodes_in, parts
 from tussle.rulebook.schema import between
 from tussle.rulebook.schema.between import Creation
 from tussle.rulebook.schema.code import Code, Formula, Procedure, Template

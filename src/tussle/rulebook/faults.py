@@ -30,8 +30,11 @@ class FewFaults(Faults):
         self._comparisons_left -= len(known)
         return suggestion(name, known)
 
-    def unknown(self, what: str, name: str, known: Collection[str], path: KeyPath) -> None:
-        self.add(f"Unknown {what} {quoted(name)}.", self.suggest(name, known), path)
+    def check_known(self, what: str, name: str, known: Collection[str], path: KeyPath) -> bool:
+        """Whether the name is one of these. If not, that is a fault."""
+        if name not in known:
+            self.add(f"Unknown {what} {quoted(name)}.", self.suggest(name, known), path)
+        return name in known
 
     def _stop_if_full(self) -> None:
         if len(self.problems) > limits.PROBLEMS:

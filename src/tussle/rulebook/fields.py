@@ -126,6 +126,11 @@ def read_fields(
     return {name: values[name] for name in fields if name in values}
 
 
+def respelt(rulebook: Rulebook, field: Field, written: object) -> object:
+    """A field's value as the rulebook spells it, and as a file holds it."""
+    return as_written(read_value(rulebook, field, written))
+
+
 def read_options(rulebook: Rulebook, given: Mapping[str, object]) -> immutabledict[str, Value]:
     faults = FewFaults()
     options = read_fields(rulebook, rulebook.options, given, "option", faults)

@@ -62,5 +62,5 @@ def check_blanks(file: RulebookFile, faults: FewFaults) -> None:
             if not key.startswith(OPTIONS):
                 mend = "Name a key that holds a number or a short text, like {options.die} or {creation.points}."
                 faults.add(f"The blank {quoted(key)} names no figure in this file.", mend, path)
-            elif (name := key.removeprefix(OPTIONS)) not in file.options:
-                faults.unknown("option", name, file.options, path)
+            else:
+                faults.check_known("option", key.removeprefix(OPTIONS), file.options, path)

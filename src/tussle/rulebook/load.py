@@ -11,7 +11,7 @@ from tussle import limits
 from tussle.errors import Faults, InputError, LimitError, rewriting
 from tussle.language import WORDS, Value, tree
 from tussle.rulebook.check.between import SECTIONS
-from tussle.rulebook.check.code import all_code, all_nodes, check_code, nodes_in
+from tussle.rulebook.check.code import check_code
 from tussle.rulebook.check.tables import RESERVED_NAMES, check_tables
 from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.figures import check_blanks, with_figures
@@ -19,7 +19,7 @@ from tussle.rulebook.fixed import fixed_formulas
 from tussle.rulebook.forbidding import built_in_bans
 from tussle.rulebook.model import BUILT_IN_MOVES, STATES, EffectName, Move, NamedFormula, Rulebook, band_note
 from tussle.rulebook.moves import fill_fields, merged_moves
-from tussle.rulebook.parts import as_typed, parts
+from tussle.rulebook.parts import all_nodes, as_typed, parts
 from tussle.rulebook.schema.code import Code
 from tussle.rulebook.schema.forms import fill_in
 from tussle.rulebook.schema.tables import FORMAT, Field, Note, RulebookFile
@@ -103,8 +103,6 @@ def _build(document: Document) -> Rulebook:
         changed_names=frozenset(n for one in file.effects.values() for n in (*one.changes, *one.losses, *one.gains)),
         fixed_formulas=frozenset(),
         plain_names={},
-        reads_round=False,
-        reads_words=False,
         bans={},
         digest=hashlib.sha256(canonical.encode()).hexdigest(),
         document=document,
@@ -114,16 +112,13 @@ def _build(document: Document) -> Rulebook:
     check_wording(rulebook, faults)
     faults.raise_any()
     fill_fields(rulebook, file, phrases, faults)
-    nodes = list(all_nodes(rulebook))
-    check_code(rulebook, nodes, faults)
+    check_code(rulebook, faults)
     faults.raise_any()
-    reads_round = any(isinstance(node, tree.Name) and node.name == "round" for node in nodes)
-    in_fights = (node for code in all_code(rulebook) if code.path[0] not in SECTIONS for node in nodes_in(code))
-    reads_words = any(isinstance(node, tree.Name) and node.name == "words" for node in in_fights)
+    read = {(node.name, code.path[0]) for code, node in all_nodes(rulebook) if isinstance(node, tree.Name)}
     taken = {*RESERVED_NAMES, *rulebook.functions}
     found = {
-        "reads_round": reads_round,
-        "reads_words": reads_words,
+        "reads_round": any(name == "round" for name, _ in read),
+        "reads_words": any(name == "words" and section not in SECTIONS for name, section in read),
         "bans": built_in_bans(rulebook),
         "fixed_formulas": fixed_formulas(rulebook),
         "plain_names": {name: value for name, value in rulebook.symbols.items() if name not in taken} | WORDS,

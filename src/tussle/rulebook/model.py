@@ -70,8 +70,8 @@ class Rulebook(Sections):
     """The named formulas that nothing in a fight can change, and whose values may so be remembered."""
     plain_names: dict[str, Value]
     """The words and symbols that mean the same anywhere in a fight."""
-    reads_round: bool
-    reads_words: bool
+    reads_round: bool = False
+    reads_words: bool = False
     """Whether a rule of the fight reads `words`."""
     bans: dict[tuple[str, str], Formula]
     """When an effect forbids a built-in move, by the names of both."""

@@ -28,8 +28,8 @@ def _check_kinds(file: RulebookFile) -> None:
     faults = FewFaults()
     for section, declarations in (("kinds", file.kinds), ("moves", file.moves)):
         for name, declaration in declarations.items():
-            if declaration.kind and declaration.kind not in file.kinds:
-                faults.unknown("kind", declaration.kind, file.kinds, (section, name, "kind"))
+            if declaration.kind:
+                faults.check_known("kind", declaration.kind, file.kinds, (section, name, "kind"))
     for name, kind in file.kinds.items():
         lineage, path = _lineage(file, kind), ("kinds", name, "kind")
         if name in lineage:
@@ -97,10 +97,9 @@ def _defaults(rulebook: Rulebook, file: RulebookFile, phrases: Phrases, faults: 
 def fill_fields(rulebook: Rulebook, file: RulebookFile, phrases: Phrases, faults: FewFaults) -> None:
     defaults = _defaults(rulebook, file, phrases, faults)
     for move_name, move in rulebook.moves.items():
-        given = file.moves[move_name].model_extra or {}
+        given, known = file.moves[move_name].model_extra or {}, move.fields | MoveTable.model_fields
         for key in given:
-            if key not in move.fields:
-                faults.unknown("key", key, [*move.fields, *MoveTable.model_fields], ("moves", move_name, key))
+            faults.check_known("key", key, known, ("moves", move_name, key))
         for name, field in move.fields.items():
             path = ("moves", move_name, name)
             if given.get(name) is not None:

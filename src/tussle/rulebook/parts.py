@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from tussle.errors import KeyPath
+from tussle.language import Node
+from tussle.rulebook.schema.code import Code, Formula, Procedure, Template
 from tussle.rulebook.schema.forms import Form
 
 _Part = TypeVar("_Part")
@@ -34,3 +36,18 @@ def parts(whole: object, kind: type[_Part], path: KeyPath = ()) -> Iterator[tupl
     if isinstance(whole, dict | list):
         for key, part in whole.items() if isinstance(whole, dict) else enumerate(whole):
             yield from parts(part, kind, (*path, key))
+
+
+def all_code(whole: object) -> list[Code]:
+    return list(dict.fromkeys(code for _, code in parts(whole, Code)))
+
+
+def nodes_in(code: Code) -> Iterator[Node]:
+    roots = (code.tree,) if isinstance(code, Formula) else code.statements if isinstance(code, Procedure) else ()
+    for root in code.blanks if isinstance(code, Template) else roots:
+        yield from root.walk()
+
+
+def all_nodes(whole: object) -> list[tuple[Code, Node]]:
+    """Each node of all the code in a rulebook or in a part of one, with the code that holds it."""
+    return [(code, node) for code in all_code(whole) for node in nodes_in(code)]

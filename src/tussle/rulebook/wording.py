@@ -45,6 +45,5 @@ def check_wording(rulebook: Rulebook, faults: FewFaults) -> None:
             continue
         what, known = named.get(key, ("pool", [*rulebook.pools]))
         for name, line in written.items():
-            if name not in known:
-                faults.unknown(what, name, known, ("wording", key, name))
+            faults.check_known(what, name, known, ("wording", key, name))
             _check_line(line, blanks, ("wording", key, name), faults)

@@ -126,45 +126,25 @@ def _margin(fight: Fight, fighter: Fighter, events: Iterable[Event]) -> Number:
     return totals.pop(fighter.team) - max(totals.values(), default=0)
 
 
-@dataclass(frozen=True)
-class _Ending:
-    """What is known of a finished fight, for all its fighters."""
+def _on_demand(
+    fight: Fight, fighter: Fighter, events: Callable[[], Sequence[Event]], record: Callable[[], Tally]
+) -> dict[str, Callable[[], Value]]:
+    return {
+        "left": lambda: Bundle("left", {name: level.now for name, level in fighter.pools.items()}),
+        "full": lambda: Bundle("full", {name: level.full for name, level in fighter.pools.items()}),
+        "margin": cache(lambda: _margin(fight, fighter, events())),
+        "wins": lambda: record().wins,
+        "losses": lambda: record().losses,
+        "draws": lambda: record().draws,
+    }
 
-    fight: Fight
-    events: Callable[[], Sequence[Event]]
-    spar: bool
-    dice: RewardDice
-    record: Callable[[str], Tally]
-    budget: EvalContext | None
-    uncounted: Collection[str]
 
-    def _on_demand(self, fighter: Fighter) -> dict[str, Callable[[], Value]]:
-        result = "" if fighter.name in self.uncounted else result_of(self.fight, fighter)
-        record = cache(lambda: self.record(fighter.name).after(result))
-        return {
-            "left": lambda: Bundle("left", {name: level.now for name, level in fighter.pools.items()}),
-            "full": lambda: Bundle("full", {name: level.full for name, level in fighter.pools.items()}),
-            "margin": cache(lambda: _margin(self.fight, fighter, self.events())),
-            "wins": lambda: record().wins,
-            "losses": lambda: record().losses,
-            "draws": lambda: record().draws,
-        }
-
-    def consequences_for(self, game: Game, fighter: Fighter, *, boss_fell: bool, dealt: int) -> Consequences:
-        rules, recovery, me, faults = game.rulebook.rewards, game.rulebook.recovery, _state(fighter), Faults()
-        result, ending, days = result_of(self.fight, fighter), _fates(game, fighter) | {"spar": self.spar}, 0.0
-        scope = game.scope(me).also(
-            won=result == "win", drew=result == "draw", boss_fell=boss_fell, dealt=dealt, **ending
-        )
-        scope.on_demand, scope.evaluation = self._on_demand(fighter), self.budget or scope.evaluation
-        reward = work_out(scope, partial(self.dice, fighter.name), faults)
-        if recovery:
-            with faults.gather():
-                days = float(game.scope(me).also(state=fighter.state, **ending).typed(recovery.days, as_number))
-        conditions = tuple(name for name in reward.proposes if rules and not rules.proposes[name].kills)
-        dead = fighter.state == "dead" or conditions != reward.proposes
-        rest = timedelta(days=max(0, min(days, MOST_DAYS)))
-        return Consequences(result == "win", reward, rest, dead, conditions, tuple(faults.problems))
+def _recovery(game: Game, fighter: Fighter, ending: dict[str, Value], faults: Faults) -> timedelta:
+    days = 0.0
+    if rules := game.rulebook.recovery:
+        with faults.gather():
+            days = float(game.scope(_state(fighter)).also(state=fighter.state, **ending).typed(rules.days, as_number))
+    return timedelta(days=max(0, min(days, MOST_DAYS)))
 
 
 def bosses_in(fight: Fight) -> list[Fighter]:
@@ -193,10 +173,20 @@ def consequences(
     """
     game, bosses = Game(fight.setup.rulebook, fight.setup.options), bosses_in(fight)
     kept = cache(lambda: [event for event in events if isinstance(event, PoolChanged | Scored | TieBreak)])
-    dealt, due = damage_dealt(game.rulebook, kept() if bosses else (), {boss.name for boss in bosses}), {}
-    ending = _Ending(fight, kept, spar, dice, record, budget, uncounted)
-    for fighter in (fight.fighters[who] for who in fight.entrants()):
+    dealt = damage_dealt(game.rulebook, kept() if bosses else (), {boss.name for boss in bosses})
+
+    def due_to(fighter: Fighter) -> Consequences:
+        name, result, rules, faults = fighter.name, result_of(fight, fighter), game.rulebook.rewards, Faults()
         faced = [boss for boss in bosses if boss.team != fighter.team]
         fell = bool(faced) and all(boss.state in ("out", "dead") for boss in faced)
-        due[fighter.name] = ending.consequences_for(game, fighter, boss_fell=fell, dealt=dealt[fighter.name])
-    return due
+        ending = _fates(game, fighter) | {"spar": spar}
+        scope = game.scope(_state(fighter)).also(won=result == "win", drew=result == "draw")
+        scope = scope.also(boss_fell=fell, dealt=dealt[name], **ending)
+        tally = cache(lambda: record(name).after("" if name in uncounted else result))
+        scope.on_demand, scope.evaluation = _on_demand(fight, fighter, kept, tally), budget or scope.evaluation
+        reward, rest = work_out(scope, partial(dice, name), faults), _recovery(game, fighter, ending, faults)
+        conditions = tuple(one for one in reward.proposes if rules and not rules.proposes[one].kills)
+        dead = fighter.state == "dead" or conditions != reward.proposes
+        return Consequences(result == "win", reward, rest, dead, conditions, tuple(faults.problems))
+
+    return {fight.names[who]: due_to(fight.fighters[who]) for who in fight.entrants()}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tussle.engine import Fight, Fighter
 from tussle.language import tree
-from tussle.rulebook import RECORD, Formula, Rulebook, parts
+from tussle.rulebook import RECORD, Rulebook, all_nodes
 
 
 class Tally(NamedTuple):
@@ -41,5 +41,4 @@ def counted_results(fight: Fight, players: Mapping[str, object]) -> dict[str, st
 
 
 def reads_record(rulebook: Rulebook) -> bool:
-    nodes = (node for _, formula in parts(rulebook.rewards, Formula) for node in formula.tree.walk())
-    return any(isinstance(node, tree.Name) and node.name in RECORD for node in nodes)
+    return any(isinstance(node, tree.Name) and node.name in RECORD for _, node in all_nodes(rulebook.rewards))

@@ -9,7 +9,7 @@ from tussle.campaign.game import Game
 from tussle.campaign.state import State
 from tussle.errors import DiceError, Faults, TussleError
 from tussle.language import DiceSource, Die, Value, as_whole, tree
-from tussle.rulebook import Formula, Rulebook, RuleScope, as_written, read_value
+from tussle.rulebook import Formula, Rulebook, RuleScope, as_written, respelt
 
 _Result = TypeVar("_Result")
 RewardDice: TypeAlias = Callable[[str, str], DiceSource]
@@ -110,7 +110,7 @@ def with_given(game: Game, state: State, gives: Mapping[str, Any]) -> State:
         if declared.type == "whole":
             state = with_added(game, state, {name: int(written)})[0]
             continue
-        value = as_written(read_value(game.rulebook, declared, written))
+        value = respelt(game.rulebook, declared, written)
         # A second scar is listed again, so that taking one back leaves the other.
         state = state.with_sheet(**{name: [*state.sheet.get(name, ()), *value] if isinstance(value, list) else value})
     return game.checked(state)
@@ -119,10 +119,7 @@ def with_given(game: Game, state: State, gives: Mapping[str, Any]) -> State:
 def given_by(rulebook: Rulebook, proposal: str) -> dict[str, Any]:
     """What a proposal gives, in a form that can be stored."""
     assert rulebook.rewards
-    gives = rulebook.rewards.proposes[proposal].gives
+    gives, sheet = rulebook.rewards.proposes[proposal].gives, rulebook.sheet
     return {
-        name: one
-        if rulebook.sheet[name].type == "whole"
-        else as_written(read_value(rulebook, rulebook.sheet[name], one))
-        for name, one in gives.items()
+        key: one if sheet[key].type == "whole" else respelt(rulebook, sheet[key], one) for key, one in gives.items()
     }

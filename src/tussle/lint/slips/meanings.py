@@ -4,18 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from tussle.language import WORDS, Node, statements, tree
-from tussle.rulebook import (
-    BUILT_IN_MOVES,
-    INHERITED,
-    STATES,
-    Field,
-    Rulebook,
-    Survey,
-    all_code,
-    nodes_in,
-    parts,
-    shapes,
-)
+from tussle.rulebook import BUILT_IN_MOVES, INHERITED, STATES, Field, Rulebook, Survey, parts, shapes
 
 Words = frozenset[str] | None
 """The words that a value, or the items of a list, can be. None if it can be any, or is no word."""
@@ -33,7 +22,7 @@ class Meanings:
 
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook, self._survey = rulebook, Survey(rulebook)
-        self.placed = [(code, node) for code in all_code(rulebook) for node in nodes_in(code)]
+        self.placed = self._survey.placed
         self.move_tags = frozenset(t for one in (*rulebook.moves.values(), *rulebook.kinds.values()) for t in one.tags)
         self.effect_tags = frozenset(tag for effect in rulebook.effects.values() for tag in effect.tags)
         self._known: dict[object, Words] = {}

@@ -70,15 +70,14 @@ def _check_names(rulebook: Rulebook, faults: FewFaults) -> None:
     for path, names, type_ in _named_fields(rulebook):
         fitting = [name for name, field in rulebook.sheet.items() if type_ in ("", field.type)]
         for name in names:
-            if name not in fitting:
-                faults.unknown(f"{type_} field of the sheet".strip(), name, fitting, path)
+            faults.check_known(f"{type_} field of the sheet".strip(), name, fitting, path)
     for name, item in rulebook.items.items():
         for field in item.gives.keys() & rulebook.sheet.keys():
             with faults.gather("items", name, "gives", field):
                 read_value(rulebook, rulebook.sheet[field], item.gives[field])
     for name, outcome in rulebook.outcomes.items():
-        if outcome.twice and outcome.twice not in rulebook.outcomes:
-            faults.unknown("outcome", outcome.twice, rulebook.outcomes, ("outcomes", name, "twice"))
+        if outcome.twice:
+            faults.check_known("outcome", outcome.twice, rulebook.outcomes, ("outcomes", name, "twice"))
 
 
 def _check_creation(rulebook: Rulebook, faults: FewFaults) -> None:
@@ -110,16 +109,16 @@ def _check_rewards(rulebook: Rulebook, rewards: Rewards, faults: FewFaults) -> N
             faults.add("What kills gives nothing else.", "Keep kills or gives.", ("rewards", "proposes", name))
         for key, written in proposal.gives.items():
             changed.append(path := ("proposes", name, "gives", key))
-            if (field := rulebook.sheet.get(key)) is None:
-                faults.unknown("field of the sheet", key, rulebook.sheet, ("rewards", *path))
-            elif field.type == "whole" and type(written) is not int:
+            if not faults.check_known("field of the sheet", key, rulebook.sheet, ("rewards", *path)):
+                continue
+            if (field := rulebook.sheet[key]).type == "whole" and type(written) is not int:
                 faults.add("A whole number is needed.", "Say how far it moves, such as 5 or -2.", ("rewards", *path))
             elif field.type != "whole":
                 with faults.gather("rewards", *path):
                     read_value(rulebook, field, written)
     for place in changed:
-        field = rulebook.sheet.get(str(place[-1]))
-        if field and (field.otherwise or (field.type == "whole" and field.default is None and field.optional)):
+        kept = rulebook.sheet.get(str(place[-1]))
+        if kept and (kept.otherwise or (kept.type == "whole" and kept.default is None and kept.optional)):
             cause = f'"{place[-1]}" is not kept on every sheet, so a fight cannot change it.'
             faults.add(cause, "Give it a default, in place of optional or otherwise.", ("rewards", *place))
 

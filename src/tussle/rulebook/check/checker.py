@@ -6,10 +6,11 @@ from typing import Any, Self
 
 from tussle import limits
 from tussle.errors import LimitError, Problem
-from tussle.language import Node
+from tussle.language import Node, statements
 from tussle.rulebook.check.vocabulary import FIGHT_NAMES, FIGHTER, ME_NAMES, Shape
 from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.model import SITUATION, Rulebook
+from tussle.rulebook.parts import all_nodes
 from tussle.rulebook.schema.code import Code
 from tussle.text import quoted
 
@@ -37,7 +38,10 @@ FIGHTER_VIEW = View(FIGHT_NAMES | WITH_ME)
 class Checker:
     def __init__(self, rulebook: Rulebook, faults: FewFaults) -> None:
         self.rulebook = rulebook
-        self._faults = faults
+        self.faults = faults
+        self.placed = all_nodes(rulebook)
+        self.named = {node.name for _, node in self.placed if isinstance(node, statements.NameValue)}
+        self.asked = {name for _, node in self.placed if isinstance(node, statements.Ask) for name, _ in node.values}
         self.visited: set[Code] = set()
         self.inside: list[Code] = []
         self._unknown: set[tuple[Code, int]] = set()
@@ -45,7 +49,7 @@ class Checker:
         self._work_left = limits.STEPS
 
     def report(self, node: Node, cause: str, mend: str = "") -> None:
-        self._faults.keep(Problem(cause, mend, self.inside[-1].path, node.at))
+        self.faults.keep(Problem(cause, mend, self.inside[-1].path, node.at))
 
     def spend(self, work: int = 1) -> None:
         self._work_left -= work
@@ -56,7 +60,7 @@ class Checker:
         else:
             return
         tangle = Problem(cause, "Use fewer formulas and procedures inside each other.", self.inside[-1].path)
-        raise LimitError([*self._faults.problems, tangle])
+        raise LimitError([*self.faults.problems, tangle])
 
     def unknown(self, node: Node, what: str, name: str, known: Collection[str]) -> None:
         place = (self.inside[-1], node.at)
@@ -64,7 +68,7 @@ class Checker:
         # Code is checked once for each place that it is reached from, and a suggestion is slow.
         if place not in self._unknown:
             self._unknown.add(place)
-            self.report(node, f"Unknown {what} {quoted(name)}.", self._faults.suggest(name, known))
+            self.report(node, f"Unknown {what} {quoted(name)}.", self.faults.suggest(name, known))
 
     def visit(self, code: Code, view: View, work: Callable[[], Any], caller: Node | None = None) -> Any:
         """Check a piece of code once for each view that it is reached with."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from tussle.errors import KeyPath
-from tussle.language import Node, statements
+from tussle.language import statements
 from tussle.rulebook.check.between import check_between
 from tussle.rulebook.check.checker import FIGHTER_VIEW, WITH_ME, View
 from tussle.rulebook.check.statements import StatementChecker
@@ -26,8 +26,8 @@ from tussle.rulebook.check.vocabulary import (
 )
 from tussle.rulebook.faults import FewFaults
 from tussle.rulebook.model import ONE_FIGHTER_MOMENTS, SITUATION, WHOLE_FIGHT_MOMENTS, Move, Rulebook
-from tussle.rulebook.parts import parts
-from tussle.rulebook.schema.code import Code, Formula, Procedure, Template
+from tussle.rulebook.parts import all_code, parts
+from tussle.rulebook.schema.code import Formula, Procedure, Template
 from tussle.rulebook.schema.declarations import Need
 from tussle.rulebook.schema.tables import Effect
 
@@ -44,34 +44,19 @@ def _rolling(view: View) -> View:
     return replace(view, may_roll=True)
 
 
-def all_code(rulebook: Rulebook) -> list[Code]:
-    return list(dict.fromkeys(code for _, code in parts(rulebook, Code)))
-
-
-def nodes_in(code: Code) -> Iterator[Node]:
-    roots = (code.tree,) if isinstance(code, Formula) else code.statements if isinstance(code, Procedure) else ()
-    for root in code.blanks if isinstance(code, Template) else roots:
-        yield from root.walk()
-
-
-def all_nodes(rulebook: Rulebook) -> Iterator[Node]:
-    for code in all_code(rulebook):
-        yield from nodes_in(code)
-
-
-def _needs(checker: StatementChecker, needs: list[Need], view: View) -> None:
+def _needs(checker: StatementChecker, needs: list[Need]) -> None:
     for need in needs:
-        checker.formula(need.rule, view)
-        checker.template(need.message, view)
+        checker.formula(need.rule, _MOVE)
+        checker.template(need.message, _MOVE)
 
 
 def _move(checker: StatementChecker, move: Move) -> None:
-    _needs(checker, move.needs, _MOVE)
+    _needs(checker, move.needs)
     for formula in (*move.costs.values(), move.uses):
         checker.formula(formula, _MOVE, NUMBER)
     checker.formula(move.cooldown, _MOVE_ROLLING, NUMBER)
     for claim in move.claims.values():
-        _needs(checker, claim.needs, _MOVE)
+        _needs(checker, claim.needs)
         checker.formula(claim.worth, _MOVE.seeing(value=field_shape(claim)), NUMBER)
     checker.procedure(move.does, _MOVE_DOING)
 
@@ -148,10 +133,10 @@ def _fight(checker: StatementChecker, rulebook: Rulebook) -> None:
             checker.formula(formula, _rolling(FIGHTER_VIEW), NUMBER)
 
 
-def _unreached(checker: StatementChecker, rulebook: Rulebook, named: set[str]) -> None:
+def _unreached(checker: StatementChecker, rulebook: Rulebook) -> None:
     """Checks the code that nothing calls yet, as if every name could be seen."""
     arguments = {name for parameters, _ in rulebook.functions.values() for name in parameters}
-    view = _rolling(View(dict.fromkeys((*SITUATION, *named, *arguments), ANY)).seeing(**_MOVE.names))
+    view = _rolling(View(dict.fromkeys((*SITUATION, *checker.named, *arguments), ANY)).seeing(**_MOVE.names))
     for code in all_code(rulebook):
         if code in checker.visited:
             continue
@@ -163,15 +148,15 @@ def _unreached(checker: StatementChecker, rulebook: Rulebook, named: set[str]) -
             checker.template(code, view)
 
 
-def _keys(
-    rulebook: Rulebook, named: set[str], asked: set[str], signals: set[str]
-) -> Iterator[tuple[KeyPath, str, Collection[str]]]:
+def _keys(checker: StatementChecker) -> Iterator[tuple[KeyPath, str, Collection[str]]]:
     """Each key that must name something in the code, with what it names and all that it could name."""
+    rulebook = checker.rulebook
+    signals = {node.moment for _, node in checker.placed if isinstance(node, statements.Signal)}
     moments = dict.fromkeys((*WHOLE_FIGHT_MOMENTS, *ONE_FIGHTER_MOMENTS, *sorted(signals)))
     stats = [n for n, field in rulebook.sheet.items() if field.type in ("whole", "number") and n not in rulebook.pools]
-    numbers = dict.fromkeys((*stats, *rulebook.values, *sorted(named)))
+    numbers = dict.fromkeys((*stats, *rulebook.values, *sorted(checker.named)))
     declared = (*rulebook.sheet, *rulebook.pools, *rulebook.options, *rulebook.tables, *rulebook.functions)
-    labelled = dict.fromkeys((*numbers, *sorted(asked), *declared))
+    labelled = dict.fromkeys((*numbers, *sorted(checker.asked), *declared))
     yield from ((("fight", "on", moment), "moment", moments) for moment in rulebook.fight.on)
     yield from ((("labels", name), "value", labelled) for name in rulebook.labels)
     for name, effect in rulebook.effects.items():
@@ -179,15 +164,7 @@ def _keys(
         yield from ((("effects", name, "changes", key), "stat or value", numbers) for key in effect.changes)
 
 
-def asked_names(nodes: list[Node]) -> set[str]:
-    return {name for node in nodes if isinstance(node, statements.Ask) for name, _ in node.values}
-
-
-def _value_names(nodes: list[Node]) -> set[str]:
-    return {node.name for node in nodes if isinstance(node, statements.NameValue)}
-
-
-def walk_code(checker: StatementChecker, nodes: list[Node], faults: FewFaults) -> None:
+def walk_code(checker: StatementChecker) -> None:
     rulebook = checker.rulebook
     _sheets_and_pools(checker, rulebook)
     _fight(checker, rulebook)
@@ -197,14 +174,12 @@ def walk_code(checker: StatementChecker, nodes: list[Node], faults: FewFaults) -
         checker.procedure(steps, _MOVE_DOING)
     for effect in rulebook.effects.values():
         _effect(checker, effect)
-    check_between(checker, rulebook, faults)
-    _unreached(checker, rulebook, _value_names(nodes))
+    check_between(checker, rulebook, checker.faults)
+    _unreached(checker, rulebook)
 
 
-def check_code(rulebook: Rulebook, nodes: list[Node], faults: FewFaults) -> None:
-    named, asked = _value_names(nodes), asked_names(nodes)
-    walk_code(StatementChecker(rulebook, asked, faults), nodes, faults)
-    signals = {node.moment for node in nodes if isinstance(node, statements.Signal)}
-    for path, what, known in _keys(rulebook, named, asked, signals):
-        if path[-1] not in known:
-            faults.unknown(what, str(path[-1]), known, path)
+def check_code(rulebook: Rulebook, faults: FewFaults) -> None:
+    checker = StatementChecker(rulebook, faults)
+    walk_code(checker)
+    for path, what, known in _keys(checker):
+        faults.check_known(what, str(path[-1]), known, path)

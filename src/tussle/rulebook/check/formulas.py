@@ -20,9 +20,9 @@ _GIVE_THE_LIST = ("reverse", "unique", "highest", "lowest")
 
 
 class FormulaChecker(Checker):
-    def __init__(self, rulebook: Rulebook, asked: set[str], faults: FewFaults) -> None:
+    def __init__(self, rulebook: Rulebook, faults: FewFaults) -> None:
         super().__init__(rulebook, faults)
-        self._parts = shapes.parts_by_shape(rulebook, asked)
+        self._parts = shapes.parts_by_shape(rulebook, self.asked)
         self.field_code = shapes.field_code(rulebook)
 
     def formula(self, formula: Formula | None, view: View, wanted: Shape = ANY, caller: Node | None = None) -> Shape:

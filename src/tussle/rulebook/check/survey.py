@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from tussle.language import Node, tree
 from tussle.rulebook.check.checker import View
-from tussle.rulebook.check.code import all_nodes, asked_names, walk_code
+from tussle.rulebook.check.code import walk_code
 from tussle.rulebook.check.statements import StatementChecker
 from tussle.rulebook.check.vocabulary import Shape
 from tussle.rulebook.faults import FewFaults
@@ -13,13 +13,12 @@ from tussle.rulebook.model import Rulebook
 
 class Survey(StatementChecker):
     def __init__(self, rulebook: Rulebook) -> None:
-        nodes = list(all_nodes(rulebook))
-        super().__init__(rulebook, asked_names(nodes), FewFaults())
+        super().__init__(rulebook, FewFaults())
         self.shapes: dict[Node, set[Shape]] = defaultdict(set)
         """Shared code may be reached with several."""
         self.bound: set[Node] = set()
         """The names that stand for a value, and not for a word of the rulebook."""
-        walk_code(self, nodes, self._faults)
+        walk_code(self)
 
     def shape(self, node: Node, view: View) -> Shape:
         if isinstance(node, tree.Name) and node.name in view.names:

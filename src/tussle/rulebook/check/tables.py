@@ -24,8 +24,7 @@ _BUILT_IN_FUNCTIONS = (*FUNCTIONS, *SPECIAL_FUNCTIONS, "can_use")
 
 def _known(names: Iterable[str], known: Collection[str], what: str, path: KeyPath, faults: FewFaults) -> None:
     for name in names:
-        if name not in known:
-            faults.unknown(what, name, known, (*path, name))
+        faults.check_known(what, name, known, (*path, name))
 
 
 def _spelt_in_formulas(rulebook: Rulebook, file: RulebookFile) -> Iterator[tuple[KeyPath, Iterable[str], set[str]]]:
@@ -147,15 +146,14 @@ def _check_fight(rulebook: Rulebook, faults: FewFaults) -> None:
     for one, other in (("order", "initiative"), ("judge_within", "judge_under")):
         if getattr(rules, one) and getattr(rules, other):
             faults.add(f'A fight has "{one}" or "{other}", not both.', "Remove one.", ("fight", other))
-    if rules.rounds_won and rules.rounds_won not in rulebook.pools:
-        faults.unknown("pool", rules.rounds_won, rulebook.pools, ("fight", "rounds_won"))
-    elif rules.rounds_won and not rules.score:
-        faults.add("Nothing says who wins a round.", 'Add a score, like score = "me.points".', ("fight", "rounds_won"))
+    path: KeyPath = ("fight", "rounds_won")
+    if rules.rounds_won and faults.check_known("pool", rules.rounds_won, rulebook.pools, path) and not rules.score:
+        faults.add("Nothing says who wins a round.", 'Add a score, like score = "me.points".', path)
     for position, band in enumerate(rules.end_bands):
         path = ("fight", "end_bands", position)
-        if band.pool and band.pool not in rulebook.pools:
-            faults.unknown("pool", band.pool, rulebook.pools, (*path, "pool"))
-        elif (band.at_least or band.at_most) and not (band.pool or rulebook.first_bar):
+        if band.pool:
+            faults.check_known("pool", band.pool, rulebook.pools, (*path, "pool"))
+        elif (band.at_least or band.at_most) and not rulebook.first_bar:
             faults.add("This band has no pool to look at.", 'Add one, like pool = "points".', path)
     _check_built_in(rulebook, faults)
 
@@ -167,8 +165,8 @@ def _check_picks(rulebook: Rulebook, faults: FewFaults) -> None:
         faults.add(f"A round has from 1 to {_MOST_PICKS} picks.", path=("picks", "count"))
     words = sorted({word for move in rulebook.moves.values() if move.timing == "turn" for word in move.known_as})
     for word, beaten in rules.beats.items():
-        for name in (name for name in (word, *beaten) if name not in words):
-            faults.unknown("move, kind or tag", name, words, ("picks", "beats", word))
+        for name in (word, *beaten):
+            faults.check_known("move, kind or tag", name, words, ("picks", "beats", word))
 
 
 def _check_summons(file: RulebookFile, faults: FewFaults) -> None:
@@ -177,14 +175,12 @@ def _check_summons(file: RulebookFile, faults: FewFaults) -> None:
         _known(summon.sheet, file.sheet, "sheet field", (*path, "sheet"), faults)
         _known(summon.pools, file.pools, "pool", (*path, "pools"), faults)
         for position, move in enumerate(summon.moves):
-            if move not in file.moves:
-                faults.unknown("move", move, file.moves, (*path, "moves", position))
+            faults.check_known("move", move, file.moves, (*path, "moves", position))
         for pool in summon.pools:
             if pool in file.pools and file.pools[pool].side == "shared":
                 mend = 'Remove it, or make the pool\'s side "pooled".'
-                faults.add(
-                    f"The whole side shares {pool}, so a summon has none of its own.", mend, (*path, "pools", pool)
-                )
+                cause = f"The whole side shares {pool}, so a summon has none of its own."
+                faults.add(cause, mend, (*path, "pools", pool))
         if summon.most < 1:
             faults.add("It could never be summoned.", "Give 1 or more.", (*path, "most"))
 
