@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from tussle import limits
@@ -123,12 +123,9 @@ class Cells:
 
     def _text(self, value: object) -> str:
         if isinstance(value, Boost):
-            return (
-                f"{value.stat} {value.amount:+} until {value.until.astimezone(self.zone).isoformat()} ({value.label})"
-            )
-        if isinstance(value, datetime):
-            return value.astimezone(self.zone).isoformat(" ")
-        return value.isoformat() if isinstance(value, date) else str(value)
+            until = value.until.astimezone(self.zone).isoformat()
+            return f"{value.stat} {value.amount:+} until {until} ({value.label})"
+        return str(value.astimezone(self.zone) if isinstance(value, datetime) else value)
 
     def _moment(self, typed: str) -> datetime:
         moment = read_moment(typed, self.order)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from tussle.text import fold
 
 NAME = "name"
+StatKind = Literal["number", "flag", "list", "text"]
 
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])++|\d++")
 _AMOUNT = r"[-+−]?\d++(?:[.,]\d++)*+(?: *+(?:/|out of) *+\d++)?"
@@ -52,7 +53,7 @@ class Stat:
 
     name: str
     spellings: tuple[str, ...]
-    kind: Literal["number", "flag", "list", "text"]
+    kind: StatKind
     choices: frozenset[str] = frozenset()
     """Folded. Empty where anything may be written."""
     required: bool = False

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from tussle.errors import Faults, InputError, Problem, TussleError
 from tussle.importers.stat_blocks.blocks import Block, read_blocks
-from tussle.importers.stat_blocks.lines import NAME, Stat, StatValue, yes_or_no
+from tussle.importers.stat_blocks.lines import NAME, Stat, StatKind, StatValue, yes_or_no
 from tussle.importers.stat_blocks.nothing import says_no_group, says_nothing
 from tussle.language import GivenDice, Value, roll_formula
 from tussle.rulebook import Rulebook, Sheet, SheetField, read_sheet, read_value
@@ -17,6 +17,7 @@ _OWN = (
     Stat("side", ("team",), "text"),
     Stat("tactic", ("tactics",), "list"),
 )
+_KINDS: dict[str, StatKind] = {"whole": "number", "number": "number", "flag": "flag", "list": "list"}
 _OUT_OF = re.compile(r"([-+−]?\d{1,40}) *(?:/|out of) *(\d{1,40})")
 _WORKED_OUT = (
     re.compile(r"(?P<sum>[^=]+)= *(?P<total>\d+)(?:/(?P=total))?(?: [^\W\d]+)?"),
@@ -97,12 +98,8 @@ def _stat(rulebook: Rulebook, name: str, sheet_field: SheetField) -> Stat:
     choices = list(rulebook.choices(sheet_field) or ())
     if sheet_field.of == ["moves"]:
         choices += [alias for move in choices for alias in rulebook.moves[move].also]
-    stat = Stat(name, tuple(spellings), "text", frozenset(map(fold, choices)), sheet_field.required)
-    if sheet_field.type in ("whole", "number"):
-        return replace(stat, kind="number")
-    if sheet_field.type == "flag" or sheet_field.type == "list":
-        return replace(stat, kind=sheet_field.type)
-    return stat
+    kind = _KINDS.get(sheet_field.type, "text")
+    return Stat(name, tuple(spellings), kind, frozenset(map(fold, choices)), sheet_field.required)
 
 
 def read_block(rulebook: Rulebook, stats: list[Stat], block: Block, groups: Container[str] = ()) -> Pasted:

@@ -17,7 +17,7 @@ def pasted_cells(text: str) -> list[list[str]]:
     """The rows of spreadsheet cells, CSV, or a table in BBCode, HTML or Markdown. Plain lines are one cell each."""
     if len(text) > limits.STAT_BLOCK_CHARACTERS:
         raise LimitError(f"The paste is too long: the limit is {limits.STAT_BLOCK_CHARACTERS:,} characters.")
-    text = plain_lines(text).lstrip("\ufeff")
+    text = plain_lines(text)
     if _FORUM_TABLE.search(text):
         rows = [[cell.strip() for cell in row.text.split("|")] for row in rows_of(_HEADING_TAG.sub(r"\1td", text))]
         return [cells for cells in rows if any(cells)]

@@ -8,7 +8,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
 from tussle import limits
@@ -106,9 +106,7 @@ def _text(cell: Any, source: Any) -> str:
         return str(value).lower()
     if isinstance(value, float):
         return f"{value:.15g}"  # as many digits as a spreadsheet shows
-    if isinstance(value, datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return value.isoformat() if isinstance(value, date) else str(value).strip()
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value).strip()
 
 
 def as_workbook(title: str, rows: Sequence[Sequence[str | int]]) -> bytes:

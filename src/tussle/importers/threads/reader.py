@@ -179,11 +179,8 @@ class Reader:
     def _claim(self) -> bool:
         words = self.words
         claims, choices = self.known.claims(self.move)
-        start, fighter = words.place, words.phrase(self.known.fighters)
-        if fighter and words.peek() in (*_HAS[:4], *_LOSES, *_GAINS):
-            words.place = start
+        if self._sees_total_of_a_name():
             return False
-        words.place = start
         name = words.phrase(claims)
         if name is None:
             owners = [claim for claim, of in choices.items() if words.sees(of)]

@@ -68,8 +68,8 @@ class Words:
         end = len(self._text) if until is None or until >= len(self._starts) else self._starts[until]
         return pattern.match(self._text, self._starts[self.place], end) if self.peek() else None
 
-    def take_text(self, pattern: re.Pattern[str], until: int | None = None) -> re.Match[str] | None:
-        if found := self.sees_text(pattern, until):
+    def take_text(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := self.sees_text(pattern):
             self.place = bisect_left(self._starts, found.end())
         return found
 
