@@ -16,5 +16,5 @@ from tussle.builder.steps import Step, keys_in, mean_the_same, steps, taken_alon
 from tussle.builder.template import Template, load_template, templates
 from tussle.builder.trying.editing import with_test
 from tussle.builder.trying.figures import next_action
-from tussle.builder.trying.preview import Preview, preview
+from tussle.builder.trying.preview import preview
 from tussle.builder.trying.replay import Replay, Test, check, openings, replay, replays, tests_in, usual_dice

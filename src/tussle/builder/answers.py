@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -12,11 +11,11 @@ from jinja2 import StrictUndefined
 
 from tussle import limits
 from tussle.builder import wording
-from tussle.builder.cells import Range, as_text, is_blank, read_cell
+from tussle.builder.cells import Range, as_text, is_blank, is_given, read_cell
 from tussle.builder.sums import Stat, Sum, stats_in
 from tussle.builder.tables import merge
 from tussle.builder.template import Question, QuestionType, Template, load_template
-from tussle.errors import InputError, KeyPath, Problem, TussleError
+from tussle.errors import Faults, InputError, KeyPath, Problem
 from tussle.text import fold, quoted
 
 MOST_ROWS = 200
@@ -62,7 +61,7 @@ class Reading:
         self._values: dict[str, Any] = {"plus": self._plus, "column": self._column, "is_named": self._is_named}
         self._values["says"] = wording.shield(template.says)
         self._sums: list[Sum] = []
-        self._problems: list[Problem] = []
+        self._faults = Faults()
 
     def look_up(self, name: str) -> Any:
         """What the template's Jinja means by a name. A question that is not asked gives nothing."""
@@ -108,8 +107,8 @@ class Reading:
         try:
             return stats_in(self.tables("declares"))
         except tomllib.TOMLDecodeError:  # Two rows say the same, which a check reports.
-            self._problems += self.checked(only_hints=False)
-            if not self._problems:
+            self._faults.problems += self.checked(only_hints=False)
+            if not self._faults.problems:
                 raise
             return []
 
@@ -119,19 +118,9 @@ class Reading:
     def allowed(self, question: Question) -> list[str] | None:
         return list(wording.work_out(question.of, self.look_up)) if question.of else None
 
-    def _refuse(self, path: KeyPath, error: TussleError) -> None:
-        self._problems += (Problem(p.cause, p.mend, path) for p in error.problems)
-
-    @contextmanager
-    def _at(self, *path: str | int) -> Iterator[None]:
-        try:
-            yield
-        except TussleError as error:
-            self._refuse(path, error)
-
     def _value(self, question: Question, tidy: Any, path: KeyPath) -> Any:
         if tidy is not None and question.type == "sum":
-            self._sums.append(Sum(tidy, question, lambda: self._stats, partial(self._refuse, path)))
+            self._sums.append(Sum(tidy, question, lambda: self._stats, partial(self._faults.gather, *path)))
             return self._sums[-1]
         if tidy and question.type == "range":
             return Range.read(tidy)
@@ -143,7 +132,7 @@ class Reading:
         typed = self.given.get(key, question.default)
         if question.type == "grid":
             return self._grid(key, question, typed)
-        with self._at(key):
+        with self._faults.gather(key):
             self.tidy[key] = read_cell(question, typed, self.allowed(question))
         if key not in self.tidy:  # The default stands in, so that the other answers can still be judged.
             stand_in = question.default or {"sum": "1", "names": []}.get(question.type)
@@ -153,16 +142,12 @@ class Reading:
     def _grid(self, key: str, grid: Question, typed: Any) -> list[dict[str, Any]]:
         typed, rows, self.tidy[key] = typed or [], [], []
         if not isinstance(typed, list) or len(typed) > MOST_ROWS or not all(isinstance(row, dict) for row in typed):
-            self._problems.append(Problem(f"This needs a list of up to {MOST_ROWS} rows.", path=(key,)))
+            self._faults.add(f"This needs a list of up to {MOST_ROWS} rows.", path=(key,))
             return []
         columns = {name: column for name, column in grid.columns.items() if self.is_asked(column)}
-        filled = {
-            n: row
-            for n, row in enumerate(typed)
-            if any(row.get(c) is not False and not is_blank(row.get(c)) for c in columns)
-        }
+        filled = {n: row for n, row in enumerate(typed) if any(is_given(row.get(name)) for name in columns)}
         if len(filled) < (least := max(grid.min, 0 if grid.optional else 1)):
-            self._problems.append(Problem(f"Fill in at least {least} {'rows' if least > 1 else 'row'}.", path=(key,)))
+            self._faults.add(f"Fill in at least {least} {'rows' if least > 1 else 'row'}.", path=(key,))
         cells: dict[int, dict[str, Any]] = {number: {} for number in filled}
         for name, column in columns.items():
             allowed = self.allowed(column)
@@ -170,7 +155,7 @@ class Reading:
                 allowed = [row[column.of_column] for row in cells.values() if row.get(column.of_column)]
             seen: set[str] = set()
             for number, row in filled.items():
-                with self._at(key, number, name):
+                with self._faults.gather(key, number, name):
                     cell = read_cell(column, column.default if is_blank(row.get(name)) else row[name], allowed)
                     if column.unique and (marks := {fold(str(cell)), wording.key_of(str(cell))}) & seen:
                         raise InputError(f"{quoted(str(cell))} is here twice.", "Keep one.")
@@ -192,9 +177,9 @@ class Reading:
             self.look_up(key)
         for one in self._sums:
             str(one)
-        if not self._problems:  # A check may count on every answer being there.
-            self._problems += self.checked(only_hints=False)
-        return list(dict.fromkeys(self._problems))[: limits.PROBLEMS]
+        if not self._faults.problems:  # A check may count on every answer being there.
+            self._faults.problems += self.checked(only_hints=False)
+        return list(dict.fromkeys(self._faults.problems))[: limits.PROBLEMS]
 
     def checked(self, *, only_hints: bool) -> Iterator[Problem]:
         for check in (c for piece in self.template.pieces for c in piece.checks if c.only_hints == only_hints):

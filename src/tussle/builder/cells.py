@@ -60,6 +60,11 @@ def is_blank(typed: object) -> bool:
     return typed is None or typed == [] or (isinstance(typed, str) and not typed.strip())
 
 
+def is_given(typed: object) -> bool:
+    """Whether a cell says anything. A box that is not ticked does not."""
+    return typed is not False and not is_blank(typed)
+
+
 def _line(typed: object) -> str:
     if isinstance(typed, bool) or not isinstance(typed, str | int | float):
         raise InputError(f"{shown(typed)} does not fit here.", "Type the answer in.")

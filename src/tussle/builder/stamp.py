@@ -9,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from tussle.builder.tables import as_toml
+from tussle.builder.tables import Path, as_toml, put, value_at
 from tussle.builder.template import templates
 from tussle.builder.wording import key_of
 from tussle.errors import TussleError
@@ -19,8 +19,6 @@ STAMP = "builder"
 TESTS = "tests"
 _NOTICE = "# Your answers in the builder. Fights ignore them."
 _COMMENT = re.compile(r"^\s*(#.*\S)", re.MULTILINE)
-
-Path = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -67,10 +65,10 @@ def built_from(text: str) -> Built | None:
 
 def _stats_from_forms(data: Mapping[str, Any]) -> dict[Path, dict[str, str]]:
     """Numbers that forms put on the sheet and her answers lack, as rows of `fields`, so that sums can name them."""
-    rows, added = _at(data, (STAMP, "answers", "fields")), dict[Path, dict[str, str]]()
-    listed = {key_of(str(_at(row, ("name",)))) for row in rows} if isinstance(rows, list) else set()
+    rows, added = value_at(data, (STAMP, "answers", "fields")), dict[Path, dict[str, str]]()
+    listed = {key_of(str(value_at(row, ("name",)))) for row in rows} if isinstance(rows, list) else set()
     for path in _kept(data):
-        if path[0] == "sheet" and len(path) == 2 and isinstance(field := _at(data, path), dict):
+        if path[0] == "sheet" and len(path) == 2 and isinstance(field := value_at(data, path), dict):
             name = str(field.get("label", path[1]))
             if field.get("type") in ("whole", "number") and key_of(name) == path[1] and path[1] not in listed:
                 cells = {"kind": "type", "usual": "default", "least": "min", "most": "max"}
@@ -79,11 +77,9 @@ def _stats_from_forms(data: Mapping[str, Any]) -> dict[Path, dict[str, str]]:
 
 
 def _kept(data: Mapping[str, Any]) -> list[Path]:
-    stamp = data.get(STAMP)
-    paths = stamp.get("kept") if isinstance(stamp, dict) else None
-    return (
-        [tuple(map(str, path)) for path in paths if isinstance(path, list) and path] if isinstance(paths, list) else []
-    )
+    paths = value_at(data, (STAMP, "kept"))
+    listed = paths if isinstance(paths, list) else []
+    return [tuple(map(str, path)) for path in listed if isinstance(path, list) and path]
 
 
 def _differences(before: Any, after: Any, path: Path = ()) -> Iterator[Path]:
@@ -110,26 +106,17 @@ def keep_changes(before: str, after: str) -> str:
     return tomlkit.dumps(document)
 
 
-def _at(data: Any, path: Path) -> Any:
-    for key in path:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
-
-
 def carry_over(previous: str, rules: dict[str, Any], as_built: Mapping[str, Any]) -> list[Path]:
     """Puts the tests of the previous text, and what forms changed in it, into newly built rules.
 
     Where her new answers write something other than `as_built`, they are the later word, and hold.
     """
     old, kept = _read(previous), []
-    unlisted = [path for path in _stats_from_forms(old) if _at(rules, path) is None]
-    for path in [p for p in _kept(old) if p in unlisted or _at(rules, p) == _at(as_built, p)] + [(TESTS,)]:
+    unlisted = [path for path in _stats_from_forms(old) if value_at(rules, path) is None]
+    for path in [p for p in _kept(old) if p in unlisted or value_at(rules, p) == value_at(as_built, p)] + [(TESTS,)]:
         if path[1:]:
             rules.setdefault(path[0], {})
-        if isinstance(target := _at(rules, path[:-1]), dict):  # Otherwise the answers no longer write this entry.
+        if isinstance(value_at(rules, path[:-1]), dict):  # Otherwise the answers no longer write this entry.
             kept.append(path)
-            if (value := _at(old, path)) is None:
-                target.pop(path[-1], None)
-            else:
-                target[path[-1]] = value
+            put(rules, path, value_at(old, path))
     return kept[:-1]

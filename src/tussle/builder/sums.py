@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -12,6 +12,7 @@ from tussle.builder.template import Question
 from tussle.builder.units import IN_A_SUM
 from tussle.errors import InputError, TussleError
 from tussle.language import Number, parse_formula, roll_formula, tree
+from tussle.match import DiceFrom
 from tussle.text import fold, quoted, suggestion
 
 _LONGEST = 300
@@ -68,15 +69,7 @@ def stats_in(rulebook: Mapping[str, Any]) -> list[Stat]:
     return stats
 
 
-@dataclass(frozen=True)
-class _Faces:
-    highest: bool
-
-    def face(self, number: int, sides: int, whose: str | None) -> int:
-        return sides if self.highest else 1
-
-    def close(self, rolled: int) -> None:
-        pass
+_LOWEST, _HIGHEST = DiceFrom(lambda *_: 1), DiceFrom(lambda number, sides, whose: sides)
 
 
 def _is_multiplied(found: re.Match[str]) -> bool:
@@ -207,7 +200,7 @@ def _read(typed: str, stats: Mapping[str, Stat], question: Question) -> tuple[st
         if isinstance(node, tree.Dice | tree.Between) and not question.dice:
             raise InputError("Dice can't be used here.", "Use numbers and stats.")
     try:
-        roll_formula(re.sub(r"\{\w+\}[\w.]*", "7", code).replace("!", ""), _Faces(highest=True), stored=True)
+        roll_formula(re.sub(r"\{\w+\}[\w.]*", "7", code).replace("!", ""), _HIGHEST, stored=True)
     except TussleError as error:
         raise InputError(error.problems[0].cause, _EXAMPLE) from None
     if question.whose in ("me", "foe"):
@@ -221,18 +214,20 @@ class Sum:
     """It is read when first used, because the sheet that it names comes from other answers."""
 
     def __init__(
-        self, typed: str, question: Question, sheet: Callable[[], list[Stat]], refuse: Callable[[TussleError], None]
+        self,
+        typed: str,
+        question: Question,
+        sheet: Callable[[], list[Stat]],
+        gathering: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
-        self.typed, self.question, self._sheet, self._refuse = typed, question, sheet, refuse
+        self.typed, self.question, self._sheet, self._gathering = typed, question, sheet, gathering
 
     @cached_property
     def _parsed(self) -> tuple[str, str]:
         own = [Stat(label, code) for label, code in self.question.names.items()]
-        try:
+        with self._gathering():
             return _read(self.typed, {fold(stat.label): stat for stat in (*own, *self._sheet())}, self.question)
-        except TussleError as error:
-            self._refuse(error)
-            return "1", "1"
+        return "1", "1"  # It stands in, so that the other answers can still be judged.
 
     @property
     def words(self) -> str:
@@ -258,17 +253,17 @@ class Sum:
     def explodes(self) -> bool:
         return "!" in self._parsed[0]
 
-    def _extreme(self, *, highest: bool) -> Number | None:
+    def _extreme(self, dice: DiceFrom) -> Number | None:
         with suppress(TussleError):
-            return roll_formula(self.of().replace("!", ""), _Faces(highest), stored=True).total
+            return roll_formula(self.of().replace("!", ""), dice, stored=True).total
         return None
 
     @property
     def low(self) -> Number | None:
         """With every die on 1. None if it names a stat."""
-        return self._extreme(highest=False)
+        return self._extreme(_LOWEST)
 
     @property
     def high(self) -> Number | None:
         """With every die on its top face."""
-        return self._extreme(highest=True)
+        return self._extreme(_HIGHEST)

@@ -7,6 +7,8 @@ import tomlkit
 
 from tussle.builder.wording import unshield
 
+Path = tuple[str, ...]
+
 _WIDTH = 118
 _ORDER = (
     *("options", "lists", "sheet", "checks", "values", "formulas", "tables", "pools", "fight", "kinds", "moves"),
@@ -14,6 +16,22 @@ _ORDER = (
 )
 _HEADED = ("pools", "tables", "kinds", "moves", "effects")
 """Each of their entries gets a heading."""
+
+
+def value_at(data: Any, path: Path) -> Any:
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def put(table: dict[str, Any], path: Path, value: Any) -> None:
+    """Sets a key, or with None removes it."""
+    for key in path[:-1]:
+        table = table.get(key, {}) if value is None else table.setdefault(key, {})
+    if value is None:
+        table.pop(path[-1], None)
+    else:
+        table[path[-1]] = value
 
 
 def _unshielded(part: Any) -> Any:
@@ -50,7 +68,7 @@ def inline(value: Any) -> str:
     return tomlkit.string(value).as_string() if isinstance(value, str) else str(value).lower()
 
 
-def lines_of(table: Mapping[str, Any], path: tuple[str, ...] = ()) -> Iterator[str]:
+def lines_of(table: Mapping[str, Any], path: Path = ()) -> Iterator[str]:
     for name, value in table.items():
         key = dotted(*path, name)
         line = f"{key} = {inline(value)}"

@@ -42,11 +42,8 @@ class ChartForm(PartForm):
         return (self._standing_for(self._old_columns) or ("", []))[1]
 
     def _columns(self, answers: Answers) -> dict[str, str]:
-        more = (
-            str(answers.get("more_columns") or "").split(",")
-            if isinstance(answers.get("more_columns"), str)
-            else answers.get("more_columns") or []
-        )
+        typed = answers.get("more_columns") or []
+        more = typed.split(",") if isinstance(typed, str) else typed
         names = dict.fromkeys((*self._column_choices, *self._old_columns, *filter(None, map(str.strip, more))))
         return {f"column_{number}": name for number, name in enumerate(names)}
 
@@ -96,13 +93,9 @@ class ChartForm(PartForm):
 
     def keys(self, values: Answers) -> Changes:
         def written(cell: Any) -> Any:
-            return (
-                None
-                if cell is None
-                else list(map(written, cell))
-                if isinstance(cell, list)
-                else as_written(as_code(cell))
-            )
+            if isinstance(cell, list):
+                return list(map(written, cell))
+            return None if cell is None else as_written(as_code(cell))
 
         table, rows = ("tables", self.name), values["rows"]
         if not rows:

@@ -10,9 +10,10 @@ from itertools import product
 from textwrap import dedent, indent
 from typing import Any
 
-from tussle.builder.parts.editing import Changes, Path
+from tussle.builder.parts.editing import Changes
 from tussle.builder.parts.form import Ask, Row
 from tussle.builder.parts.names import Names, as_code, as_written
+from tussle.builder.tables import Path
 from tussle.builder.wording import group
 
 BY_HAND = "by_hand"
@@ -149,13 +150,9 @@ class Choices:
         shown |= {"number": "a stat", "effect": "an effect", "move": "a move", "element": "an element"}
         shown |= {"effect_tag": "tagged", "move_tag": "tagged", "pool": " or ".join(pools[:2])}
         labels = {key: _fill(choice["says"], shown) for key, choice in self.offered.items()}
-        columns = {
-            "what": Ask(
-                type="choice",
-                asks="What happens",
-                choices=labels | {BY_HAND: "Steps written by hand (code)"} if by_hand else labels,
-            )
-        }
+        if by_hand:
+            labels[BY_HAND] = "Steps written by hand (code)"
+        columns = {"what": Ask(type="choice", asks="What happens", choices=labels)}
         cells = {
             **{key: blank | {"choices": self.options.get(key, {})} for key, blank in catalogue()["blanks"].items()},
             "chance": {"type": "number", "asks": "Chance in %", "min": 1, "max": 100, "default": 100},
@@ -163,9 +160,8 @@ class Choices:
         }
         cells["pool"]["default"] = next(iter(self.options["pool"]), None)
         for key, cell in cells.items():
-            if (
-                (users := [one for one in self.offered if key in self._asks(one)]) and cell.get("choices", True) != {}
-            ) or (cell["type"] == "sum" and users):
+            users = [one for one in self.offered if key in self._asks(one)]
+            if users and (cell["type"] == "sum" or cell.get("choices") != {}):
                 columns[key] = Ask(**cell, only_for=users)
         if by_hand:
             about_steps = "Written by hand, and kept as it is unless you change it here."

@@ -9,10 +9,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from tussle.builder.tables import dotted, inline, lines_of
+from tussle.builder.tables import Path, dotted, inline, lines_of, put, value_at
 from tussle.errors import InputError
 
-Path = tuple[str, ...]
 Changes = dict[Path, Any]
 """The new value of each key. None removes one."""
 
@@ -68,15 +67,6 @@ def _split(text: str) -> list[_Line]:
     return lines
 
 
-def put(table: dict[str, Any], path: Path, value: Any) -> None:
-    for key in path[:-1]:
-        table = table.get(key, {}) if value is None else table.setdefault(key, {})
-    if value is None:
-        table.pop(path[-1], None)
-    else:
-        table[path[-1]] = value
-
-
 def _comments(text: str) -> list[str]:
     return [token[0] for token, _ in _marks(text) if token[0].startswith("#")]
 
@@ -116,10 +106,7 @@ def _changed(text: str, path: Path, value: Any, data: Mapping[str, Any]) -> str:
     lines = _split(text)
     for place, line in enumerate(lines):
         if line.key and line.path == path[: len(line.path)] and (value is not None or line.path != path):
-            held: Any = data
-            for key in line.path:
-                held = held[key]
-            lines[place] = replace(line, text=_rewritten(line, held))
+            lines[place] = replace(line, text=_rewritten(line, value_at(data, line.path)))
             return "".join(line.text for line in lines)
     kept: list[_Line] = []
     for line in lines:

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from tussle.builder.parts.choices import Choices, Item, catalogue, keys_of
-from tussle.builder.parts.editing import Changes, put
-from tussle.builder.parts.form import Answers, Ask, PartForm, Row, formula
+from tussle.builder.parts.editing import Changes
+from tussle.builder.parts.form import DESCRIPTION, Answers, Ask, PartForm, Row, formula, kept_by_hand
 from tussle.builder.parts.names import Names, as_code
 from tussle.builder.parts.tags import chosen_tags, new_labels, tag_questions, usual_tags
+from tussle.builder.tables import put
 from tussle.builder.wording import group
 from tussle.errors import InputError, KeyPath
 from tussle.rulebook import Rulebook, all_code
@@ -69,9 +70,7 @@ class EffectForm(PartForm):
         asked |= tag_questions(self, [self._ability_tag])
         if "tags" in asked and not self.is_ability:
             asked["tags"] = asked["tags"].model_copy(update={"default": self._first_tags})
-        return asked | {
-            "about": Ask(type="text", asks="Description", help="Leave it empty, and Tussle writes one.", optional=True)
-        }
+        return asked | {"about": DESCRIPTION}
 
     @cached_property
     def stored(self) -> dict[str, Any]:
@@ -159,9 +158,8 @@ class EffectForm(PartForm):
         return ({"lasts": "length", "tags": "labels"}.get(str(path[2]), "does"),) if path[2:] else ("name",)
 
     def notes(self) -> list[str]:
-        notes, name = [], self.name or self.like
-        if by_hand := dict.fromkeys(".".join(one.path) for one in self._parts if isinstance(one, Item)):
-            notes.append(f"These parts were written by hand, and are kept as they are: {', '.join(by_hand)}.")
+        name = self.name or self.like
+        notes = kept_by_hand(dict.fromkeys(".".join(one.path) for one in self._parts if isinstance(one, Item)))
         if set(self.declaration) <= {"lasts"} and (move := self.rulebook.moves.get(self.name)):
             notes.append(
                 f"The move says: {move.about} If that happens at once, like a heal, choose it on the move's own page, "

@@ -1,7 +1,7 @@
 """What the forms for a rulebook's parts share: asking, reading the answers, and writing only what was changed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -10,10 +10,11 @@ from typing import Any, ClassVar
 
 from tussle.builder.answers import MOST_ROWS, Asked
 from tussle.builder.cells import is_blank, read_cell
-from tussle.builder.parts.editing import Changes, put, with_changes
+from tussle.builder.parts.editing import Changes, with_changes
 from tussle.builder.parts.names import Names, as_code, as_written
 from tussle.builder.pastes import rows_in
 from tussle.builder.stamp import keep_changes
+from tussle.builder.tables import put
 from tussle.builder.template import Question
 from tussle.errors import Faults, InputError, KeyPath, Problem, TussleError, rewriting
 from tussle.lint import known_faults
@@ -37,6 +38,9 @@ class Ask(Question):
     """Whether a sum is a key's whole formula, which may have been written by hand."""
 
 
+DESCRIPTION = Ask(type="text", asks="Description", help="Leave it empty, and Tussle writes one.", optional=True)
+
+
 def formula(asks: str, about: str = "", *, optional: bool = True, also: Iterable[str] = ()) -> Ask:
     return Ask(type="sum", asks=asks, help=about, optional=optional, is_formula=True, also=list(also))
 
@@ -44,6 +48,10 @@ def formula(asks: str, about: str = "", *, optional: bool = True, also: Iterable
 def one_line(answer: object) -> str:
     items = answer if isinstance(answer, list) else [] if answer is None or answer is False else [answer]
     return " ".join(", ".join(map(as_code, items)).split())
+
+
+def kept_by_hand(keys: Collection[str]) -> list[str]:
+    return [f"These parts were written by hand, and are kept as they are: {', '.join(keys)}."] if keys else []
 
 
 def _columns(grid: Question) -> dict[str, Ask]:
@@ -187,10 +195,8 @@ class PartForm:
         for key, ask in self.questions(answers).items():
             own = [problem for problem in problems if problem.path[:1] == (key,)]
             asked.append(replace(_put(key, ask), answer=answers.get(key, ask.default), problems=own))
-            if ask.is_formula and (old := self.stored.get(key)) and answers.get(key) == old:
-                asked[-1].hints.extend(
-                    () if self._is_sum(old) else ["This formula was written by hand. It is kept as it is."]
-                )
+            if ask.is_formula and (old := self.stored.get(key)) and answers.get(key) == old and not self._is_sum(old):
+                asked[-1].hints.append("This formula was written by hand. It is kept as it is.")
         return asked
 
     def _is_sum(self, typed: str) -> bool:

@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from tussle.builder.cells import is_blank
+from tussle.builder.cells import is_blank, is_given
 from tussle.builder.parts.choices import catalogue
 from tussle.builder.parts.editing import Changes
 from tussle.builder.parts.effects import EffectForm
 from tussle.builder.parts.form import Answers, Ask, PartForm, Row, formula
 from tussle.builder.parts.moves import NEW_EFFECT, TARGETS, MoveForm, field_question, usable_kinds
 from tussle.builder.parts.tags import LABELS, known_tags, new_labels
-from tussle.errors import Faults, InputError, KeyPath, rewriting
+from tussle.errors import Faults, InputError, KeyPath, Problem, rewriting
 from tussle.rulebook import Rulebook
-from tussle.text import find, fold, quoted, suggestion
+from tussle.text import capital, find, fold, quoted, suggestion
 
 _NO_KIND = "(none)"
 _FIGURE = re.compile(r"\b([a-z]+)[ :]*(\d+)\b", re.IGNORECASE)
@@ -57,6 +57,10 @@ class MoveListForm(PartForm):
             kind: "None: it only does its own effect" if kind == _NO_KIND else kind.replace("_", " ")
             for kind in self._forms
         }
+        # A heading that could be either is the rulebook's own field.
+        own = {fold(name) for field, ask in self._fields.items() for name in (field, ask.asks)}
+        lengths = [one for one in catalogue()["pasted"][_LENGTH] if one not in own]
+        chances = [one for one in ("chance", "effect chance") if one not in own]
         columns = {
             "name": Ask(type="name", asks="Move", unique=True, also=["attack"]),
             "tags": Ask(type="names", asks="Tags", optional=True, also=["tag"]),
@@ -69,12 +73,8 @@ class MoveListForm(PartForm):
                 optional=True,
                 also=["effects", "status"],
             ),
-            _LENGTH: Ask(
-                type="number", asks="Lasts (turns)", optional=True, min=0, also=catalogue()["pasted"][_LENGTH]
-            ),
-            _CHANCE: Ask(
-                type="amount", asks="Its chance in %", optional=True, min=1, max=100, also=["chance", "effect chance"]
-            ),
+            _LENGTH: Ask(type="number", asks="Lasts (turns)", optional=True, min=0, also=lengths),
+            _CHANCE: Ask(type="amount", asks="Its chance in %", optional=True, min=1, max=100, also=chances),
             "cooldown": formula("Cooldown", also=catalogue()["pasted"]["cooldown"]),
             "uses": formula("Uses a fight"),
             **{
@@ -85,11 +85,6 @@ class MoveListForm(PartForm):
             "targets": Ask(type="choice", asks="Used on", choices=TARGETS, optional=True, also=["target"]),
             "kind": Ask(type="choice", asks="Kind", choices=kinds, optional=True),
         }
-        for key in (_LENGTH, _CHANCE):  # A heading that could be either is the rulebook's own field.
-            own = {fold(name) for field, ask in self._fields.items() for name in (field, ask.asks)}
-            columns[key] = columns[key].model_copy(
-                update={"also": [one for one in columns[key].also if one not in own]}
-            )
         about = "A move that you already have is changed, and keeps whatever you leave empty here."
         return {
             "moves": Ask(type="grid", asks="Your moves", help=about, default=[], columns=dict(columns)),
@@ -103,7 +98,7 @@ class MoveListForm(PartForm):
         """The first kind that has a field for each filled cell, needs no other, and is aimed as the row is."""
         if name := self._old_name(row):
             return self.rulebook.moves[name].kind or _NO_KIND
-        filled = {key for key in self._fields if not is_blank(row.get(key)) and row[key] is not False}
+        filled = {key for key in self._fields if is_given(row.get(key))}
         on_self = row.get("targets") in ("self", TARGETS["self"])
         with_fields = {kind: form for kind, form in self._forms.items() if filled <= set(form.fields)}
         fitting = (
@@ -118,10 +113,9 @@ class MoveListForm(PartForm):
         """A list's tags often hold figures too, as in "Melee, Cooldown 2", and the word "self"."""
         text = row.get("tags", "")
         for found in _FIGURE.finditer(text):
-            for key in (
-                key for key, words in catalogue()["pasted"].items() if fold(found[1]) in words and key not in row
-            ):
-                row[key], text = found[2], text.replace(found[0], ",")
+            for key, words in catalogue()["pasted"].items():
+                if fold(found[1]) in words and key not in row:
+                    row[key], text = found[2], text.replace(found[0], ",")
         known = set(map(fold, known_tags(self)))
         tags: list[str] = []
         for part in re.split("[,;/]", text):
@@ -145,7 +139,7 @@ class MoveListForm(PartForm):
             with suppress(InputError):
                 row[_EFFECT] = find(said, effects, "effect")
             if _EFFECT not in row:  # Tussle reads no prose: she finishes the new effect on its own page.
-                row["about"] = " ".join(filter(None, (row.get("about"), said[:1].upper() + said[1:])))
+                row["about"] = " ".join(filter(None, (row.get("about"), capital(said))))
                 # For a move that exists, the words stay in the cell, so that she must say which effect is meant.
                 row[_EFFECT] = said if self._old_name(row) or row.get("name") in effects else NEW_EFFECT
         return {"kind": self._kind(row)} | row
@@ -208,14 +202,13 @@ class MoveListForm(PartForm):
         if not rows:
             faults.add("Add a row, or paste your list.", path=("moves",))
         self._row_of = {fold(row.get("name", "")): number for number, row in enumerate(read)}
+
+        def in_a_column(problem: Problem) -> Problem:
+            return replace(problem, path=(problem.path[0] if problem.path[0] in grid.columns else _EFFECT,))
+
         for number, row in enumerate(read):
             if len(row) == len(grid.columns):
-                with (
-                    faults.gather("moves", number),
-                    rewriting(
-                        lambda one: replace(one, path=(one.path[0] if one.path[0] in grid.columns else _EFFECT,))
-                    ),
-                ):
+                with faults.gather("moves", number), rewriting(in_a_column):
                     changes |= self._move(row, rows[number], labels)
         faults.raise_any()
         return changes | new_labels(self, labels)

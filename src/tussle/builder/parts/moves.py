@@ -8,7 +8,7 @@ from typing import Any
 
 from tussle.builder.parts.choices import BY_HAND, Choices, Item, keys_of
 from tussle.builder.parts.editing import Changes
-from tussle.builder.parts.form import Answers, Ask, PartForm, Row, formula, one_line
+from tussle.builder.parts.form import DESCRIPTION, Answers, Ask, PartForm, Row, formula, kept_by_hand, one_line
 from tussle.builder.parts.names import as_written
 from tussle.builder.parts.tags import chosen_tags, new_labels, tag_questions
 from tussle.errors import InputError, KeyPath
@@ -37,11 +37,9 @@ def usable_kinds(rulebook: Rulebook) -> list[str]:
 
 def field_question(rulebook: Rulebook, key: str, field: Field) -> Ask:
     asks, choices = capital(field.label or key.replace("_", " ")), rulebook.choices(field)
-    about = (
-        field.about
-        if field.default in (None, [])
-        else f"{field.about} Left empty, it is {one_line(field.default) or 'no'}."
-    )
+    about = field.about
+    if field.default not in (None, []):
+        about += f" Left empty, it is {one_line(field.default) or 'no'}."
     common: dict[str, Any] = {
         "asks": asks,
         "optional": not field.required,
@@ -134,9 +132,7 @@ class MoveForm(PartForm):
             asked["needs"] = Ask(
                 type="choice", asks="It can only be used if", choices=self.choices.conditions, optional=True
             )
-        asked["about"] = Ask(
-            type="text", asks="Description", help="Leave it empty, and Tussle writes one.", optional=True
-        )
+        asked["about"] = DESCRIPTION
         if "origin" in self.declaration:
             asked["origin"] = Ask(type="choice", asks="Where it comes from", choices=_ORIGINS)
         return asked
@@ -206,14 +202,10 @@ class MoveForm(PartForm):
         name = self.name or self.unused(values["name"], self.rulebook.move_spellings)
         own: dict[str, Any] = {"kind": self.kind or None}
         for key, ask in self.questions(values).items():
-            value = values[key]
+            value, usual = values[key], ask.default if ask.type in ("choice", "tick") else None
             if ask.type == "grid":
                 own[key] = self._steps(value, name)
-            elif key not in ("name", "labels") and value not in (
-                None,
-                [],
-                ask.default if ask.type in ("choice", "tick") else None,
-            ):
+            elif key not in ("name", "labels") and value not in (None, [], usual):
                 own[key] = as_written(str(value)) if ask.type == "number" else value
         own["tags"] = chosen_tags(self, values) or None
         own["needs"] = self._written_needs(values.get("needs"))
@@ -238,7 +230,5 @@ class MoveForm(PartForm):
 
     def notes(self) -> list[str]:
         shown = {*self.questions({}), "kind", "costs", "origin", "rulings", "examples", "also", "needs"}
-        by_hand = [key for key in self.declaration if key not in shown] + ["needs"] * (
-            len(self._needs) > bool(self._chosen_need)
-        )
-        return [f"These parts were written by hand, and are kept as they are: {', '.join(by_hand)}."] if by_hand else []
+        other_needs = ["needs"] if len(self._needs) > bool(self._chosen_need) else []
+        return kept_by_hand([key for key in self.declaration if key not in shown] + other_needs)

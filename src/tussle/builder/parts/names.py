@@ -11,14 +11,10 @@ from tussle.builder.sums import Sum, stats_in
 from tussle.builder.template import Question
 from tussle.errors import TussleError
 from tussle.language import parse_formula, statements, tree
-from tussle.rulebook import RESERVED_NAMES, Rulebook, all_code, nodes_in
+from tussle.rulebook import RESERVED_NAMES, Rulebook, all_nodes
 
 _SUM = Question(type="sum", asks="")
 _RANGE = re.compile(r"between\((\d+), (\d+)\)")
-
-
-def _refuse(error: TussleError) -> None:
-    raise error
 
 
 @lru_cache(maxsize=1024)
@@ -54,7 +50,7 @@ class Names:
 
     def formula(self, typed: str) -> str:
         """A sum in her words, as a formula."""
-        return str(Sum(typed, _SUM, lambda: self._stats, _refuse))
+        return str(Sum(typed, _SUM, lambda: self._stats))
 
     def words(self, code: str) -> str | None:
         """A formula in her words, if those give just this formula again."""
@@ -90,13 +86,12 @@ class Names:
     @cached_property
     def declared(self) -> set[str]:
         """What a choice may need: effects, formulas and signals."""
-        nodes = (node for code in all_code(self.rulebook) for node in nodes_in(code))
-        signals = (node.moment for node in nodes if isinstance(node, statements.Signal))
+        signals = (node.moment for _, node in all_nodes(self.rulebook) if isinstance(node, statements.Signal))
         return {*self.rulebook.effects, *self.rulebook.functions, *signals}
 
     def _named_values(self) -> Iterable[str]:
         """Those that moves work out. One that is tested for a value or a critical is a bare die, or no number."""
-        nodes = [node for code in all_code(self.rulebook) if code.path[:1] != ("effects",) for node in nodes_in(code)]
+        nodes = [node for code, node in all_nodes(self.rulebook) if code.path[:1] != ("effects",)]
         tested = (node.left for node in nodes if isinstance(node, tree.Compare) and node.sign in ("==", "!="))
         calls = (node for node in nodes if isinstance(node, tree.Call))
         faces = (one for call in calls if call.name in ("is_critical", "is_fumble") for one in call.arguments)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 from tussle.builder.building import build
 from tussle.builder.trying.figures import Figures, figures
@@ -11,8 +10,7 @@ from tussle.render.posts import block, round_title, turn_remarks
 from tussle.render.rules.build import rules_page
 from tussle.render.rules.example import sample_turn
 from tussle.render.rules.page import Page
-from tussle.rulebook import Rulebook, read_rulebook
-from tussle.text.documents import Document
+from tussle.rulebook import rulebook_from_text
 
 
 @dataclass(frozen=True)
@@ -24,16 +22,9 @@ class Preview:
     figures: Figures | None
 
 
-@lru_cache(maxsize=8)
-def _loaded(text: str) -> tuple[Rulebook, list[Line]]:
-    rulebook = read_rulebook(Document.parse(text, "rulebook"))
-    if not (turn := sample_turn(rulebook, {})):
-        return rulebook, []
-    title = round_title(turn[0].status.round)
-    return rulebook, block(rulebook, title, turn_remarks(rulebook, turn), turn[-1].status, PLAIN)
-
-
 def preview(template: str, answers: Mapping[str, object], previous: str = "", *, more: bool = False) -> Preview:
     """Raises as `build` does. The work is bounded: call it again with `more` until the figures are settled."""
-    rulebook, post = _loaded(build(template, answers, previous))
+    rulebook, post = rulebook_from_text(build(template, answers, previous), "rulebook.toml"), []
+    if turn := sample_turn(rulebook, {}):
+        post = block(rulebook, round_title(turn[0].status.round), turn_remarks(rulebook, turn), turn[-1].status, PLAIN)
     return Preview(rulebook.digest, post, rules_page(rulebook), figures(rulebook, more=more))
