@@ -47,6 +47,7 @@ IMPORTED_CHARACTERS = 2_000
 ENTRY_CHARACTERS = 2_000
 FORM_BYTES = 3_000_000
 REQUEST_BYTES = 20_000_000
+"""Past it the connection is cut. It leaves room to tell whoever picks a photo by mistake what is wrong."""
 PICTURE_BYTES = 15_000_000
 PICTURE_PIXELS = 25_000_000
 PHOTO_PIXELS = 65_000_000

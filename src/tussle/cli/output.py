@@ -44,13 +44,26 @@ def print_json(data: object) -> None:
     typer.echo(json.dumps(data))
 
 
+def say(*lines: str, err: bool = False) -> None:
+    """Prints lines that may hold a name or a path, without any code that could steer a terminal."""
+    typer.echo(MESSAGE.lines((line,) for line in lines), err=err)
+
+
+def report(as_json: bool, data: object, *lines: str) -> None:
+    """Gives a command's answer, to a program or to a person."""
+    if as_json:
+        print_json(data)
+    else:
+        say(*lines)
+
+
 def _shortened(message: str) -> str:
     """Cuts the middle out of a long message, which may quote a whole file."""
     return message if len(message) <= 2 * _ENDS else f"{message[:_ENDS]} … {message[-_ENDS:]}"
 
 
 def complain(problems: list[Problem]) -> None:
-    typer.echo(MESSAGE.lines((_shortened(str(problem)),) for problem in problems), err=True)
+    say(*(_shortened(str(problem)) for problem in problems), err=True)
 
 
 def problem_data(problem: Problem) -> dict[str, object]:

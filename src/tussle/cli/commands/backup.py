@@ -9,9 +9,8 @@ import typer
 from django.db import DatabaseError
 
 from tussle import limits
-from tussle.cli.output import print_json
+from tussle.cli.output import report
 from tussle.errors import InputError, Problem
-from tussle.render.markup import MESSAGE
 from tussle.site.backup import backups, schema
 from tussle.site.backup.archive import BACKUP, COMMUNITY, Manifest, open_archive
 from tussle.site.backup.damage import set_aside_if_damaged
@@ -22,16 +21,10 @@ from tussle.text import counted
 _COUNTED = {"accounts": "tussle.account", "characters": "tussle.character", "fights": "tussle.bout"}
 
 
-def _counts(manifest: Manifest) -> dict[str, int]:
-    return {name: manifest.rows.get(label, 0) for name, label in _COUNTED.items()}
-
-
 def _report(manifest: Manifest, as_json: bool, said: list[str], **facts: object) -> None:
-    if as_json:
-        print_json(facts | {"made": manifest.made.isoformat()} | _counts(manifest))
-        return
-    held = ", ".join(counted(count, name[:-1]) for name, count in _counts(manifest).items())
-    typer.echo(MESSAGE.lines((line,) for line in [f"{said[0]}: {held}.", *said[1:]]))
+    counts = {name: manifest.rows.get(label, 0) for name, label in _COUNTED.items()}
+    held = ", ".join(counted(count, name[:-1]) for name, count in counts.items())
+    report(as_json, facts | {"made": manifest.made.isoformat()} | counts, f"{said[0]}: {held}.", *said[1:])
 
 
 def _site_at(data: Path) -> str:

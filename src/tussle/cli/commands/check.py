@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 
-import typer
-
 from tussle.builder import check, tests_in
-from tussle.cli.output import DONE, FAILED, complain, print_json, problem_data
+from tussle.cli.output import DONE, FAILED, complain, print_json, problem_data, report
 from tussle.errors import TussleError
 from tussle.lint import Findings
-from tussle.render.markup import MESSAGE
 from tussle.rulebook import Rulebook, rulebook_from_text, rulebook_source
 from tussle.text import counted
 
@@ -53,8 +50,5 @@ def check_rulebook(name_or_path: str, as_json: bool) -> int:
     found = check(loaded)
     if found.problems:
         complain(found.problems)
-    if as_json:
-        print_json(_as_data(name_or_path, loaded, found))
-    else:
-        typer.echo(MESSAGE.lines((line,) for line in _summary(loaded, found)))
+    report(as_json, _as_data(name_or_path, loaded, found), *_summary(loaded, found))
     return FAILED if found.problems else DONE

@@ -4,12 +4,9 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-import typer
-
 from tussle.builder import build, example_script
-from tussle.cli.output import print_json
+from tussle.cli.output import report
 from tussle.errors import InputError, in_file
-from tussle.render.markup import MESSAGE
 from tussle.rulebook import rulebook_from_text
 
 _FILES = ("rulebook.toml", "example.toml")
@@ -45,8 +42,5 @@ def start_rulebook(folder: Path, template: str | None, as_json: bool) -> None:
             raise InputError("This exists already, so nothing was written.", "Choose another folder.")
     with in_file(str(folder)):
         _write_all(folder, texts)
-    if as_json:
-        print_json({"files": paths})
-    else:
-        lines = (f"Wrote {rulebook} and {example}. Try:", f'tussle play "{example}"', f'tussle check "{rulebook}"')
-        typer.echo(MESSAGE.lines((line,) for line in lines))
+    lines = (f"Wrote {rulebook} and {example}. Try:", f'tussle play "{example}"', f'tussle check "{rulebook}"')
+    report(as_json, {"files": paths}, *lines)

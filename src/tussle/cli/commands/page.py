@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import typer
-
-from tussle.cli.output import print_json
+from tussle.cli.output import report
 from tussle.publish.folder import read_rulebooks, write_page
 from tussle.publish.preview import page_server
-from tussle.render.markup import MESSAGE
 
 
 def build_page(folder: Path, rulebook_paths: Sequence[Path], port: int | None, as_json: bool) -> None:
@@ -17,13 +14,11 @@ def build_page(folder: Path, rulebook_paths: Sequence[Path], port: int | None, a
     paths = write_page(folder, rulebooks)
     server = None if port is None else page_server(folder, port)
     address = server and f"http://127.0.0.1:{server.server_port}/"
-    if as_json:
-        written = {"folder": str(folder), "files": list(map(str, paths)), "rulebooks": list(rulebooks)}
-        print_json(written | {"bytes": sum(path.stat().st_size for path in paths), "address": address})
-    else:
-        own = f", with {', '.join(rulebooks)}" if rulebooks else ""
-        then = f"Open {address} to try it. Ctrl+C stops it." if address else "Put that folder on any static host."
-        typer.echo(MESSAGE.lines([(f"Wrote the page to {folder}{own}.",), (then,)]))
+    written = {"folder": str(folder), "files": list(map(str, paths)), "rulebooks": list(rulebooks)}
+    data = written | {"bytes": sum(path.stat().st_size for path in paths), "address": address}
+    own = f", with {', '.join(rulebooks)}" if rulebooks else ""
+    then = f"Open {address} to try it. Ctrl+C stops it." if address else "Put that folder on any static host."
+    report(as_json, data, f"Wrote the page to {folder}{own}.", then)
     if server:
         with server, suppress(KeyboardInterrupt):
             server.serve_forever()

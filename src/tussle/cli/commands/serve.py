@@ -20,7 +20,6 @@ from tussle.site.worker import running_worker
 from tussle.text import either
 
 _THREADS = 8
-"""Past it the connection is cut. It leaves room to tell whoever picks a photo by mistake what is wrong."""
 _OPEN_FILES, _SPARE_FILES = 4096, 96
 _FILES_PER_CONNECTION = 3
 """Its socket, and scratch files for a large request and a large answer."""

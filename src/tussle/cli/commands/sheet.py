@@ -5,11 +5,11 @@ from pathlib import Path
 import typer
 
 from tussle import limits
-from tussle.cli.output import print_json
+from tussle.cli.output import print_json, say
 from tussle.cli.piped import file_or_pipe
 from tussle.errors import in_file
 from tussle.importers import read_listed_sheets
-from tussle.render.markup import MESSAGE, Markup
+from tussle.render.markup import Markup
 from tussle.render.sheets import stat_block
 from tussle.rulebook import load_rulebook, read_options
 
@@ -24,4 +24,4 @@ def print_sheets(file: Path, name_or_path: str, markup: Markup, as_json: bool) -
     else:
         typer.echo("\n\n".join(markup.lines(stat_block(rulebook, sheet.as_written())) for sheet in sheets))
     for note in ignored:
-        typer.echo(MESSAGE.line((f"Ignored: {note}",)), err=True)
+        say(f"Ignored: {note}", err=True)

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-import typer
-
 from tussle import limits
-from tussle.cli.output import print_json
+from tussle.cli.output import report
 from tussle.cli.piped import file_or_pipe
 from tussle.errors import in_file
 from tussle.text import counted, decode
@@ -17,7 +15,4 @@ _MOST_BYTES = 4 * limits.PROSE_CHARACTERS
 def print_words(file: Path, as_json: bool) -> None:
     with in_file(str(file)):
         count = count_words(decode(file_or_pipe(file, _MOST_BYTES)))
-    if as_json:
-        print_json({"words": count})
-    else:
-        typer.echo(counted(count, "word"))
+    report(as_json, {"words": count}, counted(count, "word"))
