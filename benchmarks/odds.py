@@ -26,6 +26,7 @@ from tussle.odds.balance.question import Question
 from tussle.odds.balance.study import balance
 from tussle.odds.effort import Effort
 from tussle.odds.forecast import forecast
+from tussle.odds.play import Play
 from tussle.odds.start import Start
 
 STATS = ("level", "muscle", "resilience", "swiftness", "life")
@@ -134,7 +135,7 @@ def studies():
     roster = sheets(*([3, *(random.randint(6, 12) for _ in range(3)), random.randint(60, 90)] for _ in range(45)))
 
     def seconds(fighters, cores):
-        question = Question(load_rulebook("frith"), roster[:fighters])
+        question = Question(load_rulebook("frith"), roster[:fighters], play=Play())
         return timed(balance, question, cores, lambda done, whole: None, clock=time.perf_counter)[0]
 
     # 15 fighters make 210 pairings, and 45 make 1,980. The ratio is scaled up to just ten times.

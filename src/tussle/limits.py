@@ -85,6 +85,8 @@ BALANCE_BUILD_KINDS = 4_000
 """Builds that the rules of a fight can tell apart."""
 BALANCE_BUILDS_WORK = 2_400_000
 """As ODDS_WORK, for a whole study of all builds."""
+BALANCE_STAGE_WORK = 150_000
+"""About what a study with best play spends on its own fighters' pairings, and as much on trying changes."""
 SITE_ODDS_WORK = 15_000
 SITE_BALANCE_FIGHTERS = 40
 SITE_BALANCE_WORK = 2_000_000

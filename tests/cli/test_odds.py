@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.helpers import DUEL, EXAMPLES, SHEETS, printed, refusal, tussle
+from tussle import limits
 
 TIED = """rulebook = "frith"
 fighters = [
@@ -114,11 +115,14 @@ def test_a_script_or_a_roll_is_needed(arguments):
     assert "either a script" in refusal("odds", *arguments)
 
 
-def test_balance_writes_one_page_that_needs_nothing_else_and_tables(write):
+def test_balance_writes_one_page_that_needs_nothing_else_and_tables(write, monkeypatch):
+    monkeypatch.setattr(limits, "BALANCE_STAGE_WORK", 0)
     text = tussle("balance", "frith", write(f"{ROSTER}Odd;1;-4;9;10;20\r\n", "roster.csv"), "--cores", 1).stdout
     assert "do not fit the rules: Odd." in text
     assert "“=Sturdy” dominates" in text
-    assert "add --best-moves" in text
+    assert "Best play, with no bonuses." in text
+    assert "[b]What we found[/b]" in Path("balance-report/summary.txt").read_text(encoding="utf-8")
+    assert Path("balance-report/moves.png").read_bytes().startswith(b"\x89PNG")
     page = Path("balance-report/report.html").read_text(encoding="utf-8")
     assert not re.search(r"<script|<link|<img|src=|href=|url\(|<b>Slight", page)
     assert "<svg" in page
@@ -129,8 +133,18 @@ def test_balance_writes_one_page_that_needs_nothing_else_and_tables(write):
             ("<b>Slight", "0.286468718"),
         ]
     again = printed(
-        "balance", "frith", "roster.csv", "--change", "advantage_rounding=nearest", "--rounds", 2, "--cores", 1
+        "balance",
+        "frith",
+        "roster.csv",
+        "--change",
+        "advantage_rounding=nearest",
+        "--rounds",
+        2,
+        "--cores",
+        1,
+        "--usual-moves",
     )
+    assert (again["play"], again["claims"], again["moves"]) == ("tactic", "none", [])
     assert again["after"]["options"]["advantage_rounding"] == "nearest"
     assert again["changes"][0]["text"] == "Nobody's chances change."
 

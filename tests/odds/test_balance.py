@@ -8,13 +8,14 @@ import pytest
 
 from tests.engine.helpers import rules
 from tests.odds.helpers import CAT, before, exact, rabbit
-from tussle import LimitError, RuleError, load_rulebook
+from tussle import LimitError, RuleError, limits, load_rulebook
 from tussle.campaign.creation import created
 from tussle.campaign.game import Game
 from tussle.odds.balance.builds import usual_fighters
 from tussle.odds.balance.pool import Experiment, runner
 from tussle.odds.balance.question import Question
 from tussle.odds.balance.study import balance
+from tussle.odds.play import TACTICS
 from tussle.render.balance.findings import differences, findings
 from tussle.render.balance.page import report_page
 from tussle.rulebook.fields import read_options
@@ -26,9 +27,16 @@ RABBITS = [
 ]
 
 
-def study(game, roster, cores=1, **asked):
+def study(game, roster, cores=1, play=TACTICS, **asked):
     rulebook = load_rulebook(game) if isinstance(game, str) else game
-    return balance(Question(rulebook, roster, **asked), cores, lambda done, whole: None)
+    return balance(Question(rulebook, roster, play=play, **asked), cores, lambda done, whole: None)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_search_for_fixes():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "BALANCE_STAGE_WORK", 0)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -50,9 +58,10 @@ def test_the_matrix_holds_the_odds_of_each_pairing(rabbits):
 
 def test_every_core_gives_the_same_and_progress_reaches_its_end(rabbits):
     reports = []
-    found = balance(Question(load_rulebook("frith"), RABBITS), 2, lambda *report: reports.append(report))
+    found = balance(Question(load_rulebook("frith"), RABBITS, play=TACTICS), 2, lambda *report: reports.append(report))
     assert found == rabbits
-    assert reports == [(done, len(reports)) for done in range(1, len(reports) + 1)]
+    assert reports == sorted(reports)
+    assert reports[0] < reports[-1] == (1000, 1000)
 
 
 def test_a_point_and_the_first_move_are_measured_against_a_twin():
@@ -91,16 +100,7 @@ def test_stalemates_are_found_and_a_change_of_options_is_compared():
     assert "2 pairings may never end before, and 0 after." in [
         one.text for one in differences(found.before, found.after)
     ]
-    assert "∞" in report_page(found)
-
-
-def test_best_moves_are_found_only_for_those_without_a_tactic():
-    caster = CAT | {"prowess": 20}
-    found = study(
-        "ilrea", [caster | {"name": "Free"}, caster | {"name": "Bound", "tactic": ["Attack"]}], best_moves=True
-    )
-    assert "Direct Magic" in found.before.sheets[0].tactic
-    assert found.before.sheets[1].tactic == ("Attack",)
+    assert "A dash marks a fight that never ends." in report_page(found)
 
 
 def test_starting_builds_keep_to_the_rules_for_creation_and_spend_every_point():
@@ -112,7 +112,7 @@ def test_starting_builds_keep_to_the_rules_for_creation_and_spend_every_point():
 
 
 def test_a_game_without_creation_is_studied_on_made_up_sheets_and_says_so():
-    found = study(rules(), None, most_fighters=3)
+    found = study(rules("sheet.luck.type = 'whole'"), None, most_fighters=3)
     assert (found.source, len(found.before.sheets)) == ("made up", 3)
     assert "made-up sheets" in report_page(found)
 

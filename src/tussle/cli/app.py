@@ -142,9 +142,11 @@ def balance(
     ] = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="Limit each fight to so many rounds.")] = None,
     turns: Annotated[int | None, typer.Option(metavar="N", help="Limit each fight to so many turns.")] = None,
-    best_moves: Annotated[
-        bool | None, typer.Option("--best-moves/--usual-moves", help="Whether to find tactics for those with none.")
+    play: Annotated[
+        Literal["best", "tactic"] | None, typer.Option(help="How fighters play. Best, unless said.")
     ] = None,
+    claims: Annotated[Literal["none", "usual"], typer.Option(help="The bonuses that they tick.")] = "none",
+    best_moves: Annotated[bool, typer.Option("--best-moves/--usual-moves", help="As --play best, or tactic.")] = True,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report.")] = Path("balance-report"),
     cores: Annotated[int | None, typer.Option(min=1, max=61, metavar="N", help="Use so many, and not all.")] = None,
     seed: Annotated[str | None, typer.Option(help="The seed for duels that have to be sampled.")] = None,
@@ -154,10 +156,12 @@ def balance(
     from tussle.cli.commands.balance import print_balance, rulebook_named, settings_in, with_roster
     from tussle.odds.balance.question import Question
     from tussle.odds.effort import USUAL_SEED
+    from tussle.odds.play import Play
 
     rules, options = rulebook_named(rulebook), settings_in(option or (), "--option")
     changed = settings_in(change or (), "--change")
-    question = Question(rules, None, options, changed, rounds, turns, best_moves, seed or USUAL_SEED)
+    assumed = Play(best=play == "best" if play else best_moves, claims=claims == "usual")
+    question = Question(rules, None, options, changed, rounds, turns, assumed, seed or USUAL_SEED)
     print_balance(question if roster is None else with_roster(question, roster), out, cores, as_json)
 
 

@@ -35,3 +35,6 @@ class Progress(AbstractContextManager["Progress"]):
 
     def count(self, done: int, whole: int) -> None:
         self._show(f"{self._doing}: {done:,} of {whole:,} ({done / whole:.0%})")
+
+    def share(self, done: int, whole: int) -> None:
+        self._show(f"{self._doing}: {done / whole:.0%}")

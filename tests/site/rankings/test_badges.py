@@ -10,9 +10,9 @@ from tests.site.api.calling import caller
 from tests.site.campaign.living import living
 from tests.site.pages.matrix import EVERYONE, Row
 from tests.site.world import client_of
+from tussle.render.pictures.lettering import drawable
 from tussle.site.models import Community
 from tussle.site.profiles.services import drawing, pictures
-from tussle.site.rankings.presenters.badge import drawable
 
 # Not even a member finds a private community's badge.
 MATRIX = [Row("badge", "GET", EVERYONE, frozenset(), lambda character: [character.pk])]

@@ -228,8 +228,8 @@ def test_a_balance_report_names_the_sheets_that_it_leaves_out(busy):
     busy.publish(RULES.replace("max = 9", "max = 5"), despite_invalid=True)
     with pytest.raises(InputError, match="The sheet of Ash does not fit"):
         busy.challenge()
-    job = reports.study_balance(busy.staff, busy.community, of_roster=True, best_moves=False, options={})
-    assert "2 characters. Left out, as their sheets do not fit the rules: Ash." in work_out_balance(job)["part"]
+    job = reports.study_balance(busy.staff, busy.community, of_roster=True, best=False, options={})
+    assert "2 characters. Left out, as their sheets do not fit the rules: Ash." in work_out_balance(job)["subject"]
 
 
 def test_the_page_asks_about_a_rename_and_never_calls_a_loss_a_fit(busy):

@@ -128,9 +128,9 @@ def _bare(part: Any) -> Any:
 
 
 def with_changes(text: str, changes: Changes) -> str:
-    data = tomllib.loads(text, parse_float=Decimal)
     text = text if text.endswith("\n") else f"{text}\n"
     try:
+        data = tomllib.loads(text, parse_float=Decimal)
         for path, value in changes.items():
             put(data, path, deepcopy(value))
             text = _changed(text, path, value, data)

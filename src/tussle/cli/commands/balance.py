@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,10 +18,11 @@ from tussle.odds.balance.pool import all_cores
 from tussle.odds.balance.question import Question, games_of
 from tussle.odds.balance.result import Balance
 from tussle.odds.balance.study import balance
-from tussle.render.balance.findings import SCORE, change_in_words, differences, findings, subject
+from tussle.render.balance.advice import summary
 from tussle.render.balance.page import report_page
+from tussle.render.balance.pictures import pictures
 from tussle.render.balance.tables import balance_data, csv_files
-from tussle.render.markup import MESSAGE, Bold, Line
+from tussle.render.markup import BBCODE, MESSAGE
 from tussle.rulebook import Rulebook, load_rulebook
 from tussle.text import quoted
 
@@ -59,25 +60,19 @@ def _make_room(folder: Path) -> None:
         raise InputError("This folder holds other files, so it was left as it is.", "Choose a new one with --out.")
 
 
+def _files(found: Balance) -> dict[str, bytes]:
+    texts = {_REPORT: report_page(found), "summary.txt": BBCODE.lines(summary(found, short=True)) + "\n"}
+    return {name: text.encode() for name, text in texts.items()} | csv_files(found) | dict(pictures(found))
+
+
 def _write(folder: Path, found: Balance | None) -> None:
     with in_file(str(folder)):
         try:
             _make_room(folder)
-            for name, content in ({_REPORT: report_page(found).encode()} | csv_files(found) if found else {}).items():
+            for name, content in _files(found).items() if found else ():
                 (folder / name).write_bytes(content)
         except OSError as error:
             raise InputError(f"The report cannot be written: {error.strerror}.", "Choose another --out.") from None
-
-
-def _summary(found: Balance) -> Iterator[Line]:
-    yield Bold(f"{found.rulebook.name}: "), f"{subject(found)} {SCORE}"
-    if found.after:
-        yield from (("",), (Bold("Before the change"),))
-    for one in findings(found, found.before):
-        yield Bold(f"{one.topic}. "), one.text, " For that, add --best-moves." if one.topic == "Tactics" else ""
-    if found.after:
-        yield from (("",), (Bold(f"Changing {change_in_words(found, found.after)}"),))
-        yield from ((Bold(f"{one.topic}. "), one.text) for one in differences(found.before, found.after))
 
 
 def print_balance(question: Question, folder: Path, cores: int | None, as_json: bool) -> None:
@@ -85,10 +80,12 @@ def print_balance(question: Question, folder: Path, cores: int | None, as_json: 
         raise InputError("This changes no option.", "Give a value other than the present one.", ("--change",))
     _write(folder, None)  # A folder that will not do is refused before the long work.
     with Progress("Working out the duels") as progress:
-        found = balance(question, cores or all_cores(), progress.count)
+        found = balance(question, cores or all_cores(), progress.share)
     _write(folder, found)
     if as_json:
         print_json(balance_data(found) | {"report": str(folder / _REPORT)})
     else:
-        typer.echo(Format.TEXT.markup.lines(_summary(found)))
-        typer.echo(MESSAGE.line((f"Open {folder / _REPORT} for the charts. Its tables are beside it, as CSV.",)))
+        typer.echo(Format.TEXT.markup.lines(summary(found)))
+        typer.echo(
+            MESSAGE.line((f"Open {folder / _REPORT} for the charts. Pictures, a post and tables are beside it.",))
+        )

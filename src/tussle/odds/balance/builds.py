@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
+from typing import TypeVar
 
 from tussle.campaign import Game, State, created
 from tussle.errors import TussleError
@@ -16,6 +17,11 @@ _MADE_UP = 8
 _MOST_STARTING_CHOICES = 8
 _MOST_STATS_TO_PAIR = 5
 Written = dict[str, object]
+_Item = TypeVar("_Item")
+
+
+def spaced(items: Sequence[_Item], most: int) -> list[_Item]:
+    return [items[place * len(items) // most] for place in range(most)] if len(items) > most else list(items)
 
 
 def _starting_choices(game: Game, creation: Creation) -> Iterator[dict[str, str]]:

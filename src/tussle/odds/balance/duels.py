@@ -2,29 +2,32 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from tussle.engine import Fight, Setup, choices, open_fight, set_up
+from tussle.campaign import Game
+from tussle.engine import Fight, Setup, open_fight, set_up
 from tussle.errors import InputError
 from tussle.language import seeded_dice
-from tussle.odds.balance.result import Duel
-from tussle.odds.budget import TooBigError
+from tussle.odds.balance.result import IDLE, Duel
+from tussle.odds.balance.tweaks import Tweak
+from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.effort import Effort
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.forecast import Forecaster, forecast
+from tussle.odds.play import Play
 from tussle.odds.result import Odds
 from tussle.odds.start import Start
 from tussle.odds.vector.playing import play_next, play_start, settled_outcomes
 from tussle.odds.vector.splitter import Splitter
-from tussle.rulebook import BUILT_IN_MOVES, Sheet, rulebook_from_text
+from tussle.rulebook import Rulebook, Sheet, read_options, read_rulebook, rulebook_from_text
 
 Written = Mapping[str, object]
 _CHALLENGER, _DEFENDER = "The challenger", "The defender"
-_MOVES_IN_A_TACTIC = 3
-_MOST_MOVES_TRIED = 12
-_WORTH_A_PLACE = 0.002
 _MOST_OPENINGS = 8
+_SETTING_UP = 40
+"""The work of a duel that no budget counts."""
 
 
 class Gain(NamedTuple):
@@ -34,11 +37,29 @@ class Gain(NamedTuple):
     sampled: bool
 
 
-def _as_duel(odds: Odds) -> Duel:
-    rounds = odds.length.mean if odds.length else None
-    return Duel(
-        odds.wins[_CHALLENGER], odds.wins[_DEFENDER], odds.draw, odds.endless, rounds, odds.samples, odds.cut_short
-    )
+@dataclass(frozen=True)
+class CountedEffort(Effort):
+    """Remembers the work that it has paid for, so that a study can keep to its own limit."""
+
+    budgets: list[Budget] = field(default_factory=list, compare=False)
+
+    def budget(self, share: float = 1) -> Budget:
+        self.budgets.append(super().budget(share))
+        return self.budgets[-1]
+
+    def count_a_sample(self) -> None:
+        self.budget().spent = self.sample_work
+
+    def take_count(self) -> float:
+        """The work since this was last asked."""
+        spent = sum(_SETTING_UP + budget.spent for budget in self.budgets)
+        self.budgets.clear()
+        return spent
+
+
+@lru_cache(maxsize=2)
+def _tweaked(rulebook: Rulebook, tweak: Tweak) -> Rulebook:
+    return read_rulebook(replace(rulebook.document, data=tweak.applied(rulebook.document.data)))
 
 
 @dataclass(frozen=True)
@@ -48,51 +69,70 @@ class DuelSimulator:
     options: Mapping[str, object]
     rounds: int | None
     turns: int | None
-    effort: Effort
+    effort: CountedEffort
+    play: Play
+    tweak: Tweak | None = None
 
-    def _set_up(self, challenger: Written, defender: Written) -> tuple[Setup, list[Sheet]]:
+    def changed(self, tweak: Tweak) -> "DuelSimulator":
+        if tweak.option:
+            return replace(self, options={**self.options, tweak.option: str(tweak.new)})
+        return replace(self, tweak=tweak)
+
+    def estimating(self) -> "DuelSimulator":
+        """One that does not try for exact odds."""
+        return replace(self, effort=replace(self.effort, work=0))
+
+    @property
+    def rulebook(self) -> Rulebook:
+        rulebook = rulebook_from_text(self.text, self.file)
+        return _tweaked(rulebook, self.tweak) if self.tweak else rulebook
+
+    @property
+    def game(self) -> Game:
+        return Game(self.rulebook, read_options(self.rulebook, self.options))
+
+    def set_up(self, challenger: Written, defender: Written) -> tuple[Setup, list[Sheet]]:
         pair = [{**challenger, "name": _CHALLENGER, "side": ""}, {**defender, "name": _DEFENDER, "side": ""}]
-        return set_up(rulebook_from_text(self.text, self.file), pair, self.options, self.rounds, self.turns)
+        return set_up(self.rulebook, pair, self.options, self.rounds, self.turns)
 
-    def duel(self, challenger: Written, defender: Written) -> Duel:
-        return _as_duel(forecast(Start.before_opening(*self._set_up(challenger, defender)), self.effort))
+    def as_duel(self, odds: Odds) -> Duel:
+        if odds.samples:
+            self.effort.count_a_sample()
+        rounds = odds.length.mean if odds.length else None
+        return Duel(
+            odds.wins[_CHALLENGER], odds.wins[_DEFENDER], odds.draw, odds.endless, rounds, odds.samples, odds.cut_short
+        )
 
-    def best_tactic(self, fighter: Written) -> list[str]:
-        """Puts first the move that helps most against its twin with no tactic, for as long as one helps."""
-        opened = open_fight(*self._set_up(fighter, fighter), seeded_dice(self.effort.seed)).fight
-        known = [one.move for one in choices(opened, _CHALLENGER) if not one.hidden and one.move not in BUILT_IN_MOVES]
-        tactic: list[str] = []
-        best = self.duel(fighter, fighter).score
-        for _ in range(_MOVES_IN_A_TACTIC):
-            untried = [str(move) for move in known[:_MOST_MOVES_TRIED] if move not in tactic]
-            scores = {move: self.duel({**fighter, "tactic": [move, *tactic]}, fighter).score for move in untried}
-            if not scores or max(scores.values()) < best + _WORTH_A_PLACE:
-                break
-            tactic.insert(0, max(scores, key=lambda move: round(scores[move], 9)))
-            best = scores[tactic[0]]
-        return tactic
+    def duel(self, challenger: Written, defender: Written, without: frozenset[tuple[int, str]] = frozenset()) -> Duel:
+        start = Start.before_opening(*self.set_up(challenger, defender), replace(self.play, without=without))
+        return self.as_duel(forecast(start, self.effort))
+
+    def measured_duel(self, fighter: Written) -> tuple[Duel, float]:
+        """Its duel with its twin, and the work that this took."""
+        self.effort.take_count()
+        return self.duel(fighter, fighter), self.effort.take_count()
 
     def _lead(self, fighter: Written, stat: str, value: int, points: int) -> tuple[float, bool] | None:
         """What so many points add against its twin, and whether that is sampled. At a cap, the twin has fewer."""
         for stronger, weaker in ((value + points, value), (value, value - points)):
             pair = {**fighter, stat: stronger}, {**fighter, stat: weaker}
             try:
-                self._set_up(*pair)
+                self.set_up(*pair)
             except InputError:
                 continue
             first, second = self.duel(*pair), self.duel(*pair[::-1])
             return (first.score - second.score) / 2, bool(first.samples or second.samples)
         return None
 
-    def point_worth(self, fighter: Written, stat: str, value: object) -> Gain | None:
+    def point_worth(self, fighter: Written, stat: str, value: object, *, twice: bool = True) -> Gain | None:
         if not isinstance(value, int) or (one := self._lead(fighter, stat, value, 1)) is None:
             return None
         # The first point may only break a tie.
-        two = self._lead(fighter, stat, value, 2) if abs(one[0]) > _WORTH_A_PLACE else None
+        two = self._lead(fighter, stat, value, 2) if twice and abs(one[0]) > IDLE else None
         return Gain(one[0], two[0] - one[0] if two else one[0], one[1])
 
     def _first_decisions(self, fighter: Written) -> list[tuple[float, Fight]]:
-        setup, sheets = self._set_up(fighter, fighter)
+        setup, sheets = self.set_up(fighter, fighter)
         splitter: Splitter[ExactCases] = Splitter(self.effort.budget())
 
         def onwards(chance: float, fight: Fight) -> Iterator[tuple[float, Fight]]:
@@ -116,6 +156,6 @@ class DuelSimulator:
         openings = [(chance, fight) for chance, fight in self._first_decisions(fighter) if fight.acting]
         forecaster, total = Forecaster(self.effort, len(openings) or 1), 0.0
         for chance, fight in openings:
-            score = _as_duel(forecaster.odds(Start(fight))).score
+            score = self.as_duel(forecaster.odds(Start(fight, play=self.play))).score
             total += chance * (1 - score if fight.acting[0] else score)
         return total / sum(chance for chance, _ in openings) if openings else None

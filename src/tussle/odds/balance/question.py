@@ -9,6 +9,7 @@ from tussle.campaign import Game
 from tussle.engine import checked_limits
 from tussle.errors import InputError, under
 from tussle.odds.effort import USUAL_SEED
+from tussle.odds.play import Play
 from tussle.rulebook import Rulebook, as_written, read_options, spellings
 from tussle.text import find
 
@@ -22,14 +23,15 @@ class Question:
     """Other options, to compare with."""
     rounds: int | None = None
     turns: int | None = None
-    best_moves: bool | None = None
-    """Find a tactic for each fighter that has none. Unless it is said, that is done where there is no roster."""
+    play: Play = field(default=Play(best=True))
     seed: str = USUAL_SEED
     most_fighters: int = limits.BALANCE_FIGHTERS
     work: float = inf
     """For the exact odds of a whole study. Its duels share it, and none gets more than the limit for one."""
     unfit: Sequence[str] = ()
     """The names of those who were left off the roster, since their sheets do not fit the rules."""
+    version: str = ""
+    """Which version of the rules this is, in words."""
 
 
 def games_of(question: Question) -> list[Game]:

@@ -1,15 +1,26 @@
 """What a balance study finds, as numbers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 from typing import Literal, NamedTuple
 
 from tussle.language import Value
+from tussle.odds.balance.question import Question
+from tussle.odds.balance.ratings import Rating
+from tussle.odds.balance.tweaks import Tweak
 from tussle.rulebook import Rulebook, Sheet
 
 Source = Literal["roster", "starting builds", "made up"]
+Problem = Literal["always", "never", "dominant", "first move", "stalemates", "idle stat"]
+EVEN = 0.02
+"""A score within this of 50% counts as even."""
+UNFAIR_START = 0.1
+"""Moving first is a fault if its score is further than this from 50%."""
+STALEMATE = 0.01
+IDLE = 0.002
+"""A stat is worth nothing if a point adds less than this for every fighter."""
 
 
 class Duel(NamedTuple):
@@ -42,6 +53,30 @@ class Worth(NamedTuple):
     sampled: bool
 
 
+class Fix(NamedTuple):
+    """A change, with the figure that shows the fault before it and after it."""
+
+    tweak: Tweak
+    before: float
+    after: float
+    enough: bool
+    """Otherwise it only helps."""
+    estimated: bool
+    picked: tuple[float, float]
+    """How often a move that is always the answer is picked, before and after."""
+
+
+class Fault(NamedTuple):
+    problem: Problem
+    subject: str
+    """The move, build or stat."""
+    fix: Fix | None = None
+    tried: int = 0
+    """How many changes were tried."""
+    finished: bool = False
+    """Whether the work allowed was enough to try every number."""
+
+
 @dataclass(frozen=True)
 class Study:
     options: Mapping[str, Value]
@@ -51,10 +86,18 @@ class Study:
     worth: Mapping[str, Worth]
     first_mover: float | None
     """The score of whoever moves first in an even fight."""
+    moves: Mapping[str, Rating] = field(default_factory=dict)
+    made_up: tuple[Sheet, ...] = ()
+    """The sheets that were made up to rate moves."""
+    faults: tuple[Fault, ...] = ()
 
     def score(self, one: int, other: int) -> float:
         """The score of one against the other, where each challenges once."""
         return (self.duels[one, other].score + 1 - self.duels[other, one].score) / 2
+
+    def edge(self, one: int, other: int) -> float:
+        """How far from 50% their score must be to count. An estimate can be off by a few points."""
+        return 3 * EVEN if self.duels[one, other].samples else EVEN
 
     def others(self, one: int) -> list[int]:
         return [other for other in range(len(self.sheets)) if other != one]
@@ -68,6 +111,23 @@ class Study:
         return sorted(range(len(self.sheets)), key=lambda one: -round(self.scores[one], 9))
 
     @property
+    def threats(self) -> list[int]:
+        """Those over whom the leader has no edge, the worst for it first. With none, it dominates."""
+        best = self.ranking[0]
+        held = (other for other in self.others(best) if self.score(best, other) < 0.5 + self.edge(best, other))
+        return sorted(held, key=lambda other: self.score(best, other))
+
+    @property
+    def stalemates(self) -> list[tuple[int, int]]:
+        stuck = [pair for pair, duel in self.duels.items() if duel.endless > STALEMATE]
+        return sorted(stuck, key=lambda pair: -round(self.duels[pair].endless, 9))
+
+    @property
+    def idle_stats(self) -> list[str]:
+        sure = {stat: one for stat, one in self.worth.items() if not one.sampled}
+        return [stat for stat, one in sure.items() if max(-one.least, one.most, one.second) < IDLE]
+
+    @property
     def challenger(self) -> float:
         return fmean(duel.score for duel in self.duels.values())
 
@@ -78,13 +138,12 @@ class Study:
 
 @dataclass(frozen=True)
 class Balance:
-    rulebook: Rulebook
+    question: Question
     source: Source
     left_out: int
-    best_moves: bool
-    rounds: int | None
-    turns: int | None
-    seed: str
     before: Study
     after: Study | None = None
-    unfit: tuple[str, ...] = ()
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.question.rulebook

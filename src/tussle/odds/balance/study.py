@@ -3,30 +3,30 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice, permutations
+from itertools import islice, permutations
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 from tussle import limits
-from tussle.campaign import Game
+from tussle.campaign import Game, State
 from tussle.errors import Faults
-from tussle.odds.balance.builds import usual_fighters
-from tussle.odds.balance.duels import DuelSimulator, Gain, Written
+from tussle.odds.balance.builds import spaced, usual_fighters
+from tussle.odds.balance.duels import CountedEffort, DuelSimulator, Gain, Written
+from tussle.odds.balance.faults import searches
+from tussle.odds.balance.fixes import find_fix
+from tussle.odds.balance.holders import with_few_moves
+from tussle.odds.balance.move_study import MoveStudy, Stage
 from tussle.odds.balance.pool import Experiment, Runner, runner
 from tussle.odds.balance.question import Question, games_of
 from tussle.odds.balance.result import Balance, Source, Study, Worth
-from tussle.odds.effort import Effort
 from tussle.rulebook import Sheet, as_written, read_sheet
 
-_Item = TypeVar("_Item")
-_DUELS_WITH_A_TWIN = 35
-"""Roughly the duels that it takes to find a fighter's tactic and what its stats are worth."""
+_STAGES = {"measure": 1, "pairings": 10, "moves": 3, "doubts": 2, "leaders": 1, "fixes": 5}
+"""Roughly each one's part of the time."""
+_MEASURED, _FEWEST, _FEW_TWINS, _DUELS_FOR_A_STAT, _MOVES_ADDED, _MOST_SEARCHES = 6, 4, 3, 3, 1, 8
+_SAMPLE_WORK = 2_500
 _TWINS = 40
-"""So many fighters meet their own twins, for what a point and the first move are worth."""
-
-
-def _spaced(items: Sequence[_Item], most: int) -> list[_Item]:
-    return [items[place * len(items) // most] for place in range(most)] if len(items) > most else list(items)
+"""Up to so many fighters meet their own twins, for what a point and the first move are worth."""
 
 
 def _sheets(game: Game, fighters: Sequence[Written]) -> list[Sheet]:
@@ -45,35 +45,77 @@ def _worth(found: Sequence[Gain | None]) -> Worth | None:
     return Worth(fmean(firsts), min(firsts), max(firsts), fmean(seconds), any(sampled))
 
 
+def _fighters(question: Question, game: Game) -> tuple[list[Written], Source]:
+    if question.roster is not None:
+        return list(question.roster), "roster"
+    fighters, source = usual_fighters(game)
+    if source == "made up" and question.play.best:
+        # Long lists of moves would put best play out of exact reach.
+        small = (with_few_moves(game.rulebook, one, _MOVES_ADDED) for one in fighters)
+        fighters = [one if game.fits(State(one)) else whole for one, whole in zip(small, fighters, strict=True)]
+    unlike = {str(one | {"name": ""}): one for one in reversed(fighters)}
+    return [one for one in fighters if one in unlike.values()] if len(unlike) > 1 else [*fighters[:2]], source
+
+
+class _Stages:
+    """Runs a study's stages, and tells how far all its studies have come, in thousandths."""
+
+    def __init__(self, studies: int, progress: Callable[[int, int], None]) -> None:
+        self._progress, self._whole = progress, studies * sum(_STAGES.values())
+        self._done = self._step = 0.0
+
+    def finished_one(self) -> None:
+        self._done += self._step
+        self._progress(round(1000 * self._done / self._whole), 1000)
+
+    def run(self, run: Runner, stage: str, experiments: Sequence[Experiment]) -> list[Any]:
+        self._step = _STAGES[stage] / max(1, len(experiments))
+        if not experiments:
+            self.finished_one()
+        return run(experiments)
+
+
 class _StudyPlan:
-    def __init__(self, question: Question, game: Game, fighters: Sequence[Written], best_moves: bool) -> None:
-        document, options = game.rulebook.document, {name: as_written(one) for name, one in game.options.items()}
-        work = min(limits.BALANCE_WORK, question.work / (len(fighters) * (len(fighters) + _DUELS_WITH_A_TWIN)))
-        effort = Effort(work, work / 4, seed=question.seed, charted=False)
-        self._simulator = DuelSimulator(document.text, document.name, options, question.rounds, question.turns, effort)
-        self._game, self._sheets = game, _sheets(game, fighters)
-        self._without_tactic = [place for place, sheet in enumerate(self._sheets) if best_moves and not sheet.tactic]
+    def __init__(self, question: Question, game: Game, everyone: Sequence[Written], source: Source, run: Stage) -> None:
+        self._question, self._game, self._source, self._run = question, game, source, run
         self._stats = [name for name, one in game.rulebook.sheet.items() if one.type == "whole"]
+        self._sheets = _sheets(game, spaced(everyone, question.most_fighters))
+        document, options = game.rulebook.document, {name: as_written(one) for name, one in game.options.items()}
+        work = min(limits.BALANCE_WORK, question.work / self._duels(len(self._sheets), _TWINS))
+        effort = CountedEffort(work, min(work / 4, _SAMPLE_WORK), seed=question.seed, charted=False)
+        asked = question.rounds, question.turns, effort, question.play
+        self._simulator = DuelSimulator(document.text, document.name, options, *asked)
+        self._twins, self._duel_work = _TWINS, 1.0
 
-    @property
-    def size(self) -> int:
-        fighters = len(self._sheets)
-        return len(self._without_tactic) + fighters * (fighters - 1) + min(fighters, _TWINS) * (len(self._stats) + 1)
+    def _duels(self, fighters: int, twins: int) -> int:
+        return fighters * (fighters - 1) + min(fighters, twins) * (2 + _DUELS_FOR_A_STAT * len(self._stats))
 
-    def _find_tactics(self, run: Runner) -> None:
-        sheets = [self._sheets[place] for place in self._without_tactic]
-        tactics = run([Experiment(one.name, partial(self._simulator.best_tactic, one.as_written())) for one in sheets])
-        for place, sheet, tactic in zip(self._without_tactic, sheets, tactics, strict=True):
-            self._sheets[place] = replace(sheet, tactic=tuple(tactic))
+    def fit_to_the_work(self, *, keep_all: bool) -> list[Written]:
+        """Measures a few duels, and keeps as many fighters and twins as the work allows."""
+        tried = spaced(self._sheets, _MEASURED) if self._question.play.best else []
+        measure = self._simulator.measured_duel
+        found = self._run("measure", [Experiment(one.name, partial(measure, one.as_written())) for one in tried])
+        if found:
+            work = fmean(spent for _, spent in found)
+            if all(duel.samples for duel, _ in found) and self._source != "roster":
+                self._simulator, work = self._simulator.estimating(), self._simulator.effort.sample_work
+            self._duel_work = work
+            fitting = (
+                n for n in range(_TWINS, 0, -1) if work * self._duels(n, _FEW_TWINS) <= limits.BALANCE_STAGE_WORK
+            )
+            if not keep_all:
+                self._sheets = spaced(self._sheets, max(_FEWEST, next(fitting, 0)))
+            affordable = int(limits.BALANCE_STAGE_WORK / 2 / max(1, work * self._duels(1, 1)))
+            self._twins = max(1, min(_TWINS, affordable))
+        return [one.as_written() for one in self._sheets]
 
     def _point(self, sheet: Sheet, stat: str) -> Experiment:
         work = partial(self._simulator.point_worth, sheet.as_written(), stat, sheet.values[stat])
         return Experiment(f"{sheet.name} with a point more or less of {self._game.rulebook.label(stat)}", work)
 
-    def carry_out(self, run: Runner) -> Study:
-        self._find_tactics(run)
+    def _pairings(self, twins: Sequence[Sheet]) -> Study:
         simulator, sheets, written = self._simulator, self._sheets, [sheet.as_written() for sheet in self._sheets]
-        twins, pairs = _spaced(sheets, _TWINS), list(permutations(range(len(sheets)), 2))
+        pairs = list(permutations(range(len(sheets)), 2))
         experiments = [Experiment(one.name, partial(simulator.first_mover, one.as_written())) for one in twins]
         experiments += (self._point(sheet, stat) for stat in self._stats for sheet in twins)
         experiments += (
@@ -83,7 +125,7 @@ class _StudyPlan:
             )
             for one, other in pairs
         )
-        results = iter(run(experiments))
+        results = iter(self._run("pairings", experiments))
         first: list[Any] = [score for score in islice(results, len(twins)) if score is not None]
         worths = {stat: _worth(list(islice(results, len(twins)))) for stat in self._stats}
         # Optional numbers that change nothing, such as a rank, are no stats to a player.
@@ -94,16 +136,36 @@ class _StudyPlan:
         duels = dict(zip(pairs, results, strict=True))
         return Study(self._game.options, tuple(sheets), duels, worth, fmean(first) if first else None)
 
+    def carry_out(self) -> Study:
+        twins, simulator, best = spaced(self._sheets, self._twins), self._simulator, self._question.play.best
+        study = self._pairings(twins)
+        if best:
+            moves, made_up = MoveStudy(
+                simulator, study, self._run, limits.BALANCE_STAGE_WORK / 2, self._duel_work
+            ).carry_out()
+            study = replace(study, moves=moves, made_up=made_up)
+        else:
+            for stage in ("moves", "doubts", "leaders"):
+                self._run(stage, [])
+        found = searches(
+            self._game, study, [one.as_written() for one in twins], builds=self._source == "starting builds"
+        )
+        work = limits.BALANCE_STAGE_WORK / max(2, min(len(found), _MOST_SEARCHES))
+        experiments = [
+            Experiment("a change", partial(find_fix, simulator, one, work)) for one in found[:_MOST_SEARCHES]
+        ]
+        faults = [*self._run("fixes", experiments), *(one.fault for one in found[_MOST_SEARCHES:])]
+        return replace(study, faults=tuple(faults))
+
 
 def balance(question: Question, cores: int, progress: Callable[[int, int], None]) -> Balance:
     games = games_of(question)
-    source: Source
-    everyone, source = usual_fighters(games[0]) if question.roster is None else (list(question.roster), "roster")
-    fighters = _spaced(everyone, question.most_fighters)
-    best_moves = source != "roster" if question.best_moves is None else question.best_moves
-    plans, done = [_StudyPlan(question, game, fighters, best_moves) for game in games], count(1)
-    with runner(cores, lambda: progress(next(done), sum(plan.size for plan in plans))) as run:
-        studies = [plan.carry_out(run) for plan in plans]
-    left_out, after = len(everyone) - len(fighters), studies[1] if len(studies) > 1 else None
-    asked = question.rounds, question.turns, question.seed
-    return Balance(question.rulebook, source, left_out, best_moves, *asked, studies[0], after, tuple(question.unfit))
+    (everyone, source), stages = _fighters(question, games[0]), _Stages(len(games), progress)
+    fighters, studies = everyone, list[Study]()
+    with runner(cores, stages.finished_one) as run:
+        for game in games:
+            # After a change, the same fighters are studied.
+            plan = _StudyPlan(question, game, fighters, source, partial(stages.run, run))
+            fighters = plan.fit_to_the_work(keep_all=bool(studies) or source == "roster")
+            studies.append(plan.carry_out())
+    return Balance(question, source, len(everyone) - len(fighters), *studies)

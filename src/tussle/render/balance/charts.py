@@ -1,4 +1,4 @@
-"""The bars and the matrix of a balance report, as numbers and labels."""
+"""The charts of a balance report, as numbers and labels."""
 
 from bisect import bisect
 from collections import Counter
@@ -6,13 +6,22 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tussle.odds.balance.result import Study
+from tussle.odds.balance.ratings import Rating
+from tussle.odds.balance.result import Balance, Study
 from tussle.render.odds import percent
 from tussle.rulebook import Rulebook, Sheet, as_written
 
 _MOST_IN_THE_MATRIX = 40
 _SHADES = (0.15, 0.3, 0.45, 0.55, 0.7, 0.85)
 _LENGTHS = (3, 5, 10, 20, 50, 100)
+_VERDICTS = {
+    "always": "Always the answer.",
+    "never": "Never worth playing.",
+    "upgrade": "A step up: those who have it always pick it.",
+    "useful": "Worth playing.",
+    "only": "The only move of its kind.",
+    "untried": "No duel gave a chance to play it.",
+}
 
 
 class Bar(NamedTuple):
@@ -23,6 +32,36 @@ class Bar(NamedTuple):
     start: float
     end: float
     note: str = ""
+    warns: bool = False
+
+
+class Chart(NamedTuple):
+    name: str
+    """Of its picture's file."""
+    title: str
+    hint: str
+    bars: Sequence[Bar]
+    half: bool = False
+    """Whether a line marks the middle."""
+
+
+class Cell(NamedTuple):
+    text: str
+    shade: int
+    title: str
+
+
+class Row(NamedTuple):
+    rank: int
+    name: str
+    cells: list[Cell | None]
+
+
+class Matrix(NamedTuple):
+    name: str
+    title: str
+    hint: str
+    rows: list[Row]
 
 
 def _points(difference: float) -> str:
@@ -38,35 +77,67 @@ def _signed_bars(rows: Sequence[tuple[str, float, str]]) -> list[Bar]:
     return [Bar(label, _points(value), -low / span, (value - low) / span, note) for label, value, note in ranked]
 
 
-def _sheet_in_brief(rulebook: Rulebook, sheet: Sheet) -> str:
-    numbers = (name for name, field in rulebook.sheet.items() if field.required and field.type in ("whole", "number"))
-    stats = ", ".join(f"{rulebook.label(name)} {as_written(sheet.values[name])}" for name in numbers)
-    return " · ".join(filter(None, (stats, f"plays {', '.join(sheet.tactic)} when it can" if sheet.tactic else "")))
+def sheet_in_full(rulebook: Rulebook, sheet: Sheet) -> str:
+    """Its fields, but for those that are empty or as usual."""
+    said = []
+    for name, field in rulebook.sheet.items():
+        value, label = as_written(sheet.values[name]), rulebook.label(name)
+        if (field.required and value != []) or (
+            value not in (None, [], field.default) and name not in sheet.worked_out
+        ):
+            listed = ", ".join(map(str, value)) if isinstance(value, list) else "no" if value is False else value
+            said.append(label if value is True else f"{label} {listed}")
+    return " · ".join(said)
 
 
-def ranking(rulebook: Rulebook, study: Study) -> list[Bar]:
-    return [
-        Bar(f"{rank}. {sheet.name}", percent(score), 0, score, _sheet_in_brief(rulebook, sheet))
-        for rank, (sheet, score) in enumerate(((study.sheets[one], study.scores[one]) for one in study.ranking), 1)
-    ]
+def _estimate(text: str, estimated: object) -> str:
+    return f"about {text}" if estimated else text
 
 
-def worth(rulebook: Rulebook, study: Study) -> list[Bar]:
+def _ranking(balance: Balance, study: Study) -> list[Bar]:
+    bars = []
+    for rank, one in enumerate(study.ranking, 1):
+        sheet, score = study.sheets[one], study.scores[one]
+        plays = (
+            f"plays {', '.join(sheet.tactic)} when it can" if sheet.tactic and not balance.question.play.best else ""
+        )
+        note = " · ".join(filter(None, (sheet_in_full(balance.rulebook, sheet), plays)))
+        estimated = any(study.duels[one, other].samples for other in study.others(one))
+        bars.append(Bar(f"{rank}. {sheet.name}", _estimate(percent(score), estimated), 0, score, note))
+    return bars
+
+
+def _worth(rulebook: Rulebook, study: Study) -> list[Bar]:
     rows = []
     for stat, one in study.worth.items():
-        note = f"{_points(one.least)} to {_points(one.most)}, by fighter. A second point adds {_points(one.second)}."
-        rows.append((rulebook.label(stat), one.mean, f"{note} Sampled." if one.sampled else note))
+        spread = f"From {_points(one.least)} to {_points(one.most)}, by fighter. " if one.least != one.most else ""
+        note = f"{spread}A second point adds {_points(one.second)}."
+        rows.append((rulebook.label(stat), one.mean, f"An estimate. {note}" if one.sampled else note))
     return _signed_bars(rows)
 
 
-def gains(before: Study, after: Study) -> list[Bar]:
+def _move(study: Study, name: str, rating: Rating) -> Bar:
+    use, leader = next(iter(rating.uses), None), study.sheets[study.ranking[0]].name
+    notes = ["Seldom worth playing." if rating.verdict == "useful" and rating.slight else _VERDICTS[rating.verdict]]
+    if use and use.loss is not None and rating.verdict != "never":
+        against = "" if use.foe == use.sheet else f" against “{use.foe}”"
+        picks = f", who picks it {use.share:.0%} of the time" if use.rivals and not rating.slight else ""
+        notes.append(f"It matters most to “{use.sheet}”{against}{picks}.")
+    if rating.leader:
+        notes.append(f"Without it, “{rating.leader}” {'still leads' if rating.leader == leader else 'takes the lead'}.")
+    loss = None if use is None else use.loss
+    text = "" if loss is None else _estimate(f"{100 * loss:.1f}", rating.estimated)
+    return Bar(name, text, 0, min(1, 2 * (loss or 0)), " ".join(notes), rating.verdict in ("always", "never"))
+
+
+def _gains(before: Study, after: Study) -> list[Bar]:
     scores = zip((sheet.name for sheet in before.sheets), before.scores, after.scores, strict=True)
     return _signed_bars(
         [(name, new - old, f"{percent(old)} before, {percent(new)} after") for name, old, new in scores]
     )
 
 
-def lengths(study: Study) -> list[Bar]:
+def _lengths(study: Study) -> list[Bar]:
     between = (f"{low} to {high} rounds" for low, high in pairwise(_LENGTHS))
     labels = [f"Under {_LENGTHS[0]} rounds", *between, f"{_LENGTHS[-1]} rounds or more", "Never ends"]
     counts = Counter(
@@ -76,22 +147,53 @@ def lengths(study: Study) -> list[Bar]:
     return [Bar(labels[n], f"{count:,}", 0, count / max(counts.values())) for n, count in sorted(counts.items())]
 
 
-def _cell(study: Study, one: int, other: int) -> dict[str, object]:
+def _cell(study: Study, one: int, other: int) -> Cell:
     score, stuck = study.score(one, other), min(study.duels[one, other].endless, study.duels[other, one].endless) > 0.5
     title = f"{study.sheets[one].name} against {study.sheets[other].name}: {'no end' if stuck else percent(score)}"
-    return {"text": "∞" if stuck else f"{100 * score:.0f}", "shade": bisect(_SHADES, score), "title": title}
+    return Cell("–" if stuck else f"{100 * score:.0f}", bisect(_SHADES, score), title)
 
 
-def matrix(study: Study) -> list[dict[str, object]]:
+def matrix(balance: Balance, study: Study) -> Matrix:
     """Each fighter's scores against the others. Of a large roster, only the best and the worst are shown."""
     ranked, half = list(enumerate(study.ranking, 1)), _MOST_IN_THE_MATRIX // 2
+    hint = "Each row's score in percent, against the fighter with the column's number."
     if len(ranked) > _MOST_IN_THE_MATRIX:
         ranked = ranked[:half] + ranked[-half:]
-    return [
-        {
-            "rank": rank,
-            "name": study.sheets[one].name,
-            "cells": [None if one == other else _cell(study, one, other) for _, other in ranked],
-        }
+        hint += f" These are the {half} best and worst, and matchups.csv has them all."
+    rows = [
+        Row(rank, study.sheets[one].name, [None if one == other else _cell(study, one, other) for _, other in ranked])
         for rank, one in ranked
     ]
+    if any(cell and cell.text == "–" for row in rows for cell in row.cells):
+        hint += " A dash marks a fight that never ends."
+    return Matrix(_named("matchups", balance, study), "Every matchup", hint, rows)
+
+
+def _named(name: str, balance: Balance, study: Study) -> str:
+    return f"{name}-after.png" if study is balance.after else f"{name}.png"
+
+
+def charts(balance: Balance, study: Study) -> list[Chart]:
+    moves = sorted(
+        (_move(study, *one) for one in study.moves.items()), key=lambda bar: (not bar.text, -round(bar.end, 9))
+    )
+    worth = _worth(balance.rulebook, study)
+    found = [
+        Chart(
+            "moves", "What each move is worth", "Points of score lost without it, against a twin who keeps it.", moves
+        ),
+        Chart(
+            "fighters",
+            "Who wins most",
+            "Score against all the others. The line is 50%.",
+            _ranking(balance, study),
+            True,
+        ),
+        Chart("stats", "What a point is worth", "Points of score that one more adds, against a twin.", worth),
+        Chart("lengths", "How long fights take", "How many pairings last so long, on average.", _lengths(study)),
+    ]
+    return [one._replace(name=_named(one.name, balance, study)) for one in found if one.bars]
+
+
+def gains(balance: Balance, after: Study) -> Chart:
+    return Chart("gains.png", "Who gains", "The change in each fighter's score.", _gains(balance.before, after))

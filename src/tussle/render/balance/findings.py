@@ -5,15 +5,13 @@ from statistics import median
 from typing import NamedTuple
 
 from tussle.language import describe
-from tussle.odds.balance.result import Balance, Study
+from tussle.odds.balance.result import EVEN, UNFAIR_START, Balance, Fault, Study
 from tussle.odds.result import interval
 from tussle.render.odds import percent
 from tussle.rulebook import Rulebook, as_written
 from tussle.text import counted, either
 
-_EVEN = 0.02
-"""A score within this of 50% counts as even."""
-_STRONG, _STALEMATE, _LONG_ROUNDS = 0.7, 0.01, 50
+_STRONG, _ALL_BUT, _LONG_ROUNDS = 0.7, 0.99, 50
 _NAMED = 3
 SCORE = "A score is the chance to win, plus half the chance that nobody does."
 
@@ -24,30 +22,96 @@ class Finding(NamedTuple):
     warns: bool = False
 
 
-def _some(names: Sequence[str]) -> str:
-    quoted = [f"“{name}”" for name in names[:_NAMED]]
-    return either([*quoted, *([f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else [])], "and")
+def _some(names: Sequence[str], form: str = "“{}”") -> str:
+    quoted = [form.format(name) for name in names[: _NAMED + (len(names) == _NAMED + 1)]]
+    return either([*quoted, *([f"{len(names) - _NAMED:,} more"] if len(names) > len(quoted) else [])], "and")
+
+
+def _always(study: Study, move: str) -> str:
+    rating = study.moves[move]
+    use = rating.uses[0]
+    text = f"{move} is {'' if rating.crowds_out or use.edge > _ALL_BUT else 'nearly '}always the answer"
+    if rating.crowds_out:
+        others = _some(rating.crowds_out, "{}")
+        text += f", so {others} {'is' if len(rating.crowds_out) == 1 else 'are'} never worth playing"
+    if use.loss is not None:
+        text += f". Without it, a fighter scores {percent(0.5 - use.loss)} against a twin who has it"
+    return f"{text}."
+
+
+def _never(study: Study, move: str) -> str:
+    rating = study.moves[move]
+    duels = counted(len({(use.sheet, use.foe) for use in rating.uses}), "duel")
+    instead = f": best play picks {rating.beaten_by} instead" if rating.beaten_by else ""
+    return f"{move} is never worth playing{instead}. We tried it in {duels}."
+
+
+def _dominant(study: Study) -> str:
+    name, score = _some([study.sheets[study.ranking[0]].name]), percent(study.scores[study.ranking[0]])
+    return f"{name} dominates: it has the edge over every other fighter, and scores {score}."
+
+
+def _first_move(first: float) -> str:
+    verdict = "makes little difference" if abs(first - 0.5) < EVEN else "helps" if first > 0.5 else "is a handicap"
+    return f"Moving first {verdict}: between twins, the one who starts scores {percent(first)}."
+
+
+def _stalemates(study: Study) -> str:
+    chance = percent(study.duels[study.stalemates[0]].endless)
+    return f"The fight may never end in {_pairs(study, study.stalemates)} ({chance})."
+
+
+def _idle(rulebook: Rulebook, study: Study, stat: str) -> str:
+    little = "next to nothing" if max(-study.worth[stat].least, study.worth[stat].most) > 1e-9 else "nothing"
+    return f"One more point of {rulebook.label(stat)} changes {little}, for these fighters."
+
+
+def fault_in_words(rulebook: Rulebook, study: Study, fault: Fault) -> str:
+    match fault.problem:
+        case "always" | "never":
+            words = _always if fault.problem == "always" else _never
+            return words(study, fault.subject) + (
+                " This is an estimate." if study.moves[fault.subject].estimated else ""
+            )
+        case "dominant":
+            return _dominant(study)
+        case "first move":
+            return _first_move(study.first_mover or 0)
+        case "stalemates":
+            return _stalemates(study)
+        case "idle stat":
+            return _idle(rulebook, study, fault.subject)
+
+
+def _moves(rulebook: Rulebook, study: Study) -> Iterator[Finding]:
+    faults = [fault for fault in study.faults if fault.problem in ("always", "never")]
+    yield from (Finding("Moves", fault_in_words(rulebook, study, fault), True) for fault in faults)
+    if study.moves and not faults:
+        yield Finding("Moves", "No move is always the answer, and none is useless.")
+    if untried := [move for move, one in study.moves.items() if one.verdict == "untried"]:
+        yield Finding("Moves", f"No duel that we tried gave a chance to play {_some(untried, '{}')}.")
 
 
 def _builds(study: Study) -> Iterator[Finding]:
     best, worst, topic = study.ranking[0], study.ranking[-1], "Strong and weak"
     name, score = _some([study.sheets[best].name]), percent(study.scores[best])
-    if threats := [other for other in study.others(best) if study.score(best, other) < 0.5 + _EVEN]:
-        held = _some([study.sheets[one].name for one in sorted(threats, key=lambda one: study.score(best, one))])
+    if study.threats:
+        held = _some([study.sheets[one].name for one in study.threats])
         text = f"No fighter dominates. {name} does best, with a score of {score}, but has no edge over {held}."
         yield Finding(topic, text, study.scores[best] > _STRONG)
     else:
-        yield Finding(topic, f"{name} dominates: it has the edge over every other fighter, and scores {score}.", True)
+        yield Finding(topic, _dominant(study), True)
     name, score = _some([study.sheets[worst].name]), percent(study.scores[worst])
-    if len(study.sheets) > 2 and all(study.score(worst, other) < 0.5 - _EVEN for other in study.others(worst)):
+    if len(study.sheets) > 2 and all(
+        study.score(worst, other) < 0.5 - study.edge(worst, other) for other in study.others(worst)
+    ):
         yield Finding(topic, f"{name} is the underdog against everyone, and scores {score}.", True)
     elif len(study.sheets) > 2:
         yield Finding(topic, f"{name} does worst, with a score of {score}.", study.scores[worst] < 1 - _STRONG)
 
 
 def _stats(rulebook: Rulebook, study: Study) -> Iterator[Finding]:
-    idle = [stat for stat, worth in study.worth.items() if max(-worth.least, worth.most) < 1e-9]
-    ranked = sorted(study.worth.keys() - set(idle), key=lambda stat: (-study.worth[stat].mean, stat))
+    ranked = sorted(study.worth.keys() - set(study.idle_stats), key=lambda stat: (-study.worth[stat].mean, stat))
     if ranked:
         most, least = study.worth[ranked[0]].mean, study.worth[ranked[-1]].mean
         text = (
@@ -58,22 +122,18 @@ def _stats(rulebook: Rulebook, study: Study) -> Iterator[Finding]:
         yield Finding("Stats", text, most > 3 * least)
     for stat in ranked:
         first, second = study.worth[stat].mean, study.worth[stat].second
-        if first > _EVEN and second < first / 4:
+        if first > EVEN and second < first / 4 and not study.worth[stat].sampled:
             text = f"The first point of {rulebook.label(stat)} is a one-off step, such as from breaking a tie."
             yield Finding(
                 "Stats", f"{text} It gives {percent(0.5 + first)}, and two give {percent(0.5 + first + second)}."
             )
-    if idle:
-        names = either(map(rulebook.label, idle))
-        yield Finding("Stats", f"One more point of {names} changes nothing, with these fighters and tactics.", True)
+    yield from (Finding("Stats", _idle(rulebook, study, stat), True) for stat in study.idle_stats)
 
 
 def _edges(study: Study) -> Iterator[Finding]:
     if (first := study.first_mover) is not None:
-        verdict = "makes little difference" if abs(first - 0.5) < _EVEN else "helps" if first > 0.5 else "is a handicap"
-        text = f"Moving first {verdict}: between twins, the one who starts scores {percent(first)}."
-        yield Finding("First move", text, abs(first - 0.5) > 5 * _EVEN)
-    if abs(study.challenger - 0.5) >= _EVEN:
+        yield Finding("First move", _first_move(first), abs(first - 0.5) > UNFAIR_START)
+    if abs(study.challenger - 0.5) >= EVEN:
         yield Finding("First move", f"Over all pairings, the challenger scores {percent(study.challenger)}.")
 
 
@@ -83,16 +143,9 @@ def _pairs(study: Study, pairs: Sequence[tuple[int, int]]) -> str:
     return f"{len(pairs):,} of {counted(len(study.duels), 'pairing')}, such as {example}"
 
 
-def stalemates(study: Study) -> list[tuple[int, int]]:
-    stuck = [pair for pair, duel in study.duels.items() if duel.endless > _STALEMATE]
-    return sorted(stuck, key=lambda pair: -round(study.duels[pair].endless, 9))
-
-
 def _lengths(study: Study) -> Iterator[Finding]:
-    if stuck := stalemates(study):
-        chance = percent(study.duels[stuck[0]].endless)
-        text = f"The fight may never end in {_pairs(study, stuck)} ({chance}). A limit of rounds would settle those."
-        yield Finding("Stalemates", text, True)
+    if study.stalemates:
+        yield Finding("Stalemates", _stalemates(study), True)
     else:
         yield Finding("Stalemates", "No pairing gets stuck in a fight that cannot end.")
     if study.rounds:
@@ -104,15 +157,16 @@ def _lengths(study: Study) -> Iterator[Finding]:
         yield Finding("Length", text, bool(slow))
 
 
-def _tactics(balance: Balance, study: Study) -> Iterator[Finding]:
-    if not (balance.best_moves or all(sheet.tactic for sheet in study.sheets)):
-        text = "Fighters with no tactic play only the rulebook's usual moves, so their others count for nothing here."
-        yield Finding("Tactics", f"{text} Have their best moves found to see the difference.", True)
+def _tactics(balance: Balance) -> Iterator[Finding]:
+    if not balance.question.play.best:
+        text = "Each fighter keeps to its tactic or the usual moves, so its others count for nothing here."
+        yield Finding("Tactics", f"{text} Choose best play to have moves rated.", True)
 
 
 def findings(balance: Balance, study: Study) -> list[Finding]:
     return [
-        *_tactics(balance, study),
+        *_tactics(balance),
+        *_moves(balance.rulebook, study),
         *_builds(study),
         *_stats(balance.rulebook, study),
         *_edges(study),
@@ -141,7 +195,7 @@ def differences(before: Study, after: Study) -> Iterator[Finding]:
         up, down = gains.index(max(gains)), gains.index(min(gains))
         yield Finding("Who gains", f"{_shift(before, after, up, 'gains')} {_shift(before, after, down, 'loses')}")
         old, new = (max(study.scores) - min(study.scores) for study in (before, after))
-        verdict = "stays about the same" if abs(new - old) < _EVEN / 2 else "narrows" if new < old else "widens"
+        verdict = "stays about the same" if abs(new - old) < EVEN / 2 else "narrows" if new < old else "widens"
         text = f"The gap between the best and the worst score {verdict}: {percent(old)} before, {percent(new)} after."
         yield Finding("Fairness", text, verdict == "widens")
     if before.first_mover is not None and after.first_mover is not None:
@@ -149,7 +203,7 @@ def differences(before: Study, after: Study) -> Iterator[Finding]:
             "First move",
             f"Whoever starts scores {percent(before.first_mover)} before, and {percent(after.first_mover)} after.",
         )
-    if (stuck := len(stalemates(before))) != (stuck_now := len(stalemates(after))):
+    if (stuck := len(before.stalemates)) != (stuck_now := len(after.stalemates)):
         text = f"{counted(stuck, 'pairing')} may never end before, and {stuck_now:,} after."
         yield Finding("Stalemates", text, stuck_now > stuck)
     if before.rounds and after.rounds:
@@ -157,38 +211,66 @@ def differences(before: Study, after: Study) -> Iterator[Finding]:
         yield Finding("Length", f"A typical pairing lasts {old:,.1f} rounds before, and {new:,.1f} after.")
 
 
-def subject(balance: Balance) -> str:
-    fighters = len(balance.before.sheets)
-    picked = f", picked evenly from {fighters + balance.left_out:,}" if balance.left_out else ""
-    unfit = f". Left out, as their sheets do not fit the rules: {', '.join(balance.unfit)}" if balance.unfit else ""
-    return {
-        "roster": f"{fighters:,} characters{picked}{unfit}",
-        "starting builds": f"{fighters:,} starting builds, with their points in one stat, in two, or spread evenly",
-        "made up": f"{fighters:,} made-up sheets, since the rulebook has no starting builds. A roster would say more",
-    }[balance.source] + "."
+def assumed(balance: Balance) -> str:
+    play = balance.question.play
+    return f"{'Best play' if play.best else 'Fixed tactics'}, with {'the usual' if play.claims else 'no'} bonuses"
 
 
-def method(balance: Balance) -> Iterator[str]:
-    yield "Each fighter challenges each of the others once. A twin is a copy of the same sheet."
-    if limit := (balance.rounds and counted(balance.rounds, "round")) or (
-        balance.turns and counted(balance.turns, "turn")
-    ):
-        yield f"Every fight is limited to {limit}."
-    if balance.best_moves:
-        yield "A fighter with no tactic got the moves that helped it most against its twin. Nobody uses bonuses."
-    else:
-        yield "A fighter with no tactic plays the rulebook's usual moves, so others are not tried. Nobody uses bonuses."
+def rules_named(balance: Balance) -> str:
+    return ", ".join(filter(None, (balance.rulebook.name, balance.question.version)))
+
+
+def _estimates(balance: Balance) -> tuple[list[int], int]:
+    """The size of each pairing's sample, and how many pairings there are."""
     duels = [duel for study in (balance.before, balance.after) if study for duel in study.duels.values()]
-    if sampled := [duel.samples for duel in duels if duel.samples]:
-        reach = percent(interval(0.5, min(sampled))[1] - 0.5)
+    return [duel.samples for duel in duels if duel.samples], len(duels)
+
+
+def subject(balance: Balance) -> str:
+    fighters, (samples, pairings) = len(balance.before.sheets), _estimates(balance)
+    picked = f", picked evenly from {fighters + balance.left_out:,}" if balance.left_out else ""
+    unfit = balance.question.unfit
+    left_out = f". Left out, as their sheets do not fit the rules: {', '.join(unfit)}" if unfit else ""
+    who = {
+        "roster": f"{fighters:,} characters{picked}{left_out}",
+        "starting builds": f"{fighters:,} starting builds{picked}",
+        "made up": f"{fighters:,} made-up sheets, since the rulebook has no starting builds",
+    }[balance.source]
+    sure = "" if not samples else f" {'All' if len(samples) == pairings else 'Some'} of the figures are estimates."
+    return f"{who}. {assumed(balance)}.{sure}"
+
+
+def _how_sure(balance: Balance) -> Iterator[str]:
+    studies, (samples, pairings) = [one for one in (balance.before, balance.after) if one], _estimates(balance)
+    if samples:
+        reach = percent(interval(0.5, min(samples))[1] - 0.5)
         yield (
-            f"{len(sampled):,} of {counted(len(duels), 'pairing')} were too big for exact odds, and were sampled with "
-            f'the seed "{balance.seed}". Their 95% intervals reach at most {reach} to either side.'
+            f"{len(samples):,} of {counted(pairings, 'pairing')} were too big for exact odds, and were estimated with "
+            f'the seed "{balance.question.seed}". Luck moves each by at most {reach}, 19 times in 20.'
+            + (" Their fighters play well, but perhaps not best." if balance.question.play.best else "")
         )
-        if given_up := sum(duel.cut_short > 0 for duel in duels):
+        if given_up := sum(duel.cut_short > 0 for study in studies for duel in study.duels.values()):
             yield f"In {counted(given_up, 'pairing')}, very long fights were given up, and count as never ending."
     else:
         yield "The odds of every pairing are exact."
+    if ratings := [one for study in studies for one in study.moves.values()]:
+        sure = "“About” marks an estimate." if any(one.estimated for one in ratings) else "These figures are exact."
+        yield f"Moves are rated on a few of the fighters, and on small test sheets that were made to have them. {sure}"
+
+
+def method(balance: Balance) -> Iterator[str]:
+    question = balance.question
+    yield f"Each fighter challenges each of the others once. A twin is a copy of the same sheet. {SCORE}"
+    if balance.source == "starting builds":
+        yield "The builds have their points in one stat, in two, or spread evenly."
+    if question.rounds or question.turns:
+        limit = counted(question.rounds, "round") if question.rounds else counted(question.turns or 0, "turn")
+        yield f"Every fight is limited to {limit}."
+    plays = "picks its best move every time" if question.play.best else "plays its tactic, or else the usual moves"
+    ticks = "It ticks every bonus that it may" if question.play.claims else "Nobody ticks a bonus"
+    yield f"Each fighter {plays}. {ticks}."
+    yield from _how_sure(balance)
     if options := balance.before.options:
-        listed = (f"{balance.rulebook.label(name)} {as_written(value)}" for name, value in options.items())
-        yield f"Options: {', '.join(listed)}."
+        label = balance.rulebook.label
+        listed = (f"{label(name)} {as_written(value)}" for name, value in options.items() if value is not None)
+        yield f"House rules: {', '.join(listed) or 'none'}."

@@ -1,0 +1,122 @@
+"""Chooses the duels that rate each move, and puts their results together."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+from statistics import fmean
+from typing import Any, TypeAlias
+
+from tussle.odds.balance.builds import spaced
+from tussle.odds.balance.duels import DuelSimulator, Written
+from tussle.odds.balance.holders import holder_of
+from tussle.odds.balance.moves import scores_without, second_chances, uses_in
+from tussle.odds.balance.pool import Experiment
+from tussle.odds.balance.ratings import MoveUse, Rating, rate
+from tussle.odds.balance.result import Study
+from tussle.rulebook import Sheet, read_sheet
+
+Stage: TypeAlias = Callable[[str, Sequence[Experiment]], list[Any]]
+"""Runs the experiments of one named stage of a study."""
+_MOST_VARIED, _LEADERS = 5, 3
+
+
+def _varied(study: Study) -> list[Sheet]:
+    """The leader, and the fighter with the most of each stat."""
+    ranked = [study.sheets[one] for one in study.ranking]
+    numbers = [stat for stat in study.worth if all(isinstance(one.values[stat], int) for one in ranked)]
+    tops = (max(ranked, key=lambda one: int(str(one.values[stat]))) for stat in numbers)
+    return list(dict.fromkeys([ranked[0], *tops]))[:_MOST_VARIED]
+
+
+class MoveStudy:
+    def __init__(self, simulator: DuelSimulator, study: Study, run: Stage, work: float, duel_work: float) -> None:
+        self._simulator, self._study, self._run = simulator, study, run
+        self._work, self._duel_work = work, duel_work
+        self._game, self._moves = simulator.game, [str(name) for name in simulator.rulebook.moves]
+        self._varied = [one.as_written() for one in _varied(study)]
+        self._exact = not any(duel.samples for duel in study.duels.values())
+        self._made_up: list[Written] = []
+        self._uses: list[MoveUse] = []
+
+    def _holder(self, like: Written, move: str, *, least: bool) -> Written | None:
+        """A sheet that has the move. It is made up, unless one that is just like it is known."""
+        if (sheet := holder_of(self._game, like, move, least=least)) is None:
+            return None
+        values = read_sheet(self._game.rulebook, self._game.options, sheet).as_written()
+        known = [*(one.as_written() for one in self._study.sheets), *self._made_up]
+        if same := next((one for one in known if {**one, "name": ""} == values | {"name": ""}), None):
+            return same
+        names = (f"Test sheet {number}" for number in count(1))
+        self._made_up.append(values | {"name": next(n for n in names if all(n != one["name"] for one in known))})
+        return self._made_up[-1]
+
+    def _ratings(self) -> dict[str, Rating]:
+        moves = self._game.rulebook.moves
+        return rate(self._moves, (name for name in moves if moves[name].timing == "free"), self._uses)
+
+    def _is_forced(self, move: str) -> bool:
+        """Whether it is a defence that was never a choice, and so the only one."""
+        return self._game.rulebook.moves[move].timing == "answer" and all(use.move != move for use in self._uses)
+
+    def _first_look(self) -> tuple[list[Written], dict[str, Written]]:
+        """Has the least sheet with each move meet its twin, and the most varied fighters too."""
+        ranking, removed = self._study.ranking, dict[object, list[str]]()
+        like = self._study.sheets[ranking[len(ranking) // 2]].as_written()
+        least = {move: sheet for move in self._moves if (sheet := self._holder(like, move, least=True))}
+        sheets = {one["name"]: one for one in (*least.values(), *(self._varied if self._exact else ()))}
+        for move, sheet in least.items():
+            removed.setdefault(sheet["name"], []).append(move)
+        # An estimate takes long, so then a move is only taken from the sheet that was made for it.
+        removed = dict.fromkeys(sheets, self._moves) if self._exact else removed
+        experiments = [
+            Experiment(str(name), partial(uses_in, self._simulator, one, one, removed[name]))
+            for name, one in sheets.items()
+        ]
+        self._uses += (use for found in self._run("moves", experiments) for use in found)
+        return list(sheets.values()), least
+
+    def _second_look(self, foes: Sequence[Written], least: dict[str, Written]) -> None:
+        """A move may be of use only to another build, or only against some foe."""
+        doubted = [move for move, one in self._ratings().items() if one.verdict != "only" and one.slight]
+        doubted = [move for move in doubted if move in least and not self._is_forced(move)]
+        experiments, tried = [], {(use.sheet, use.foe) for use in self._uses}
+        for move in doubted:
+            holders = filter(None, (self._holder(like, move, least=False) for like in self._varied))
+            pairs = [*((one, one) for one in holders), *((least[move], foe) for foe in foes)]
+            duels = {names: pair for pair in pairs if (names := (pair[0]["name"], pair[1]["name"])) not in tried}
+            work = partial(second_chances, self._simulator, move, list(duels.values()), self._work / len(doubted))
+            experiments.append(Experiment(f"a fighter with {move}", work))
+        self._uses += (use for found in self._run("doubts", experiments) for use in found)
+
+    def _with_leaders(self, ratings: dict[str, Rating]) -> dict[str, Rating]:
+        """Has the top fighters meet as many of the others as the work allows, with each move taken from everyone."""
+        study, top = self._study, self._study.ranking[:_LEADERS]
+        sheets, studied = [one.as_written() for one in study.sheets], {one.name for one in study.sheets}
+        moves = [name for name, one in ratings.items() if any(use.loss and use.sheet in studied for use in one.uses)]
+        # To solve a duel again without a move takes about a third of the work.
+        foes = spaced(study.ranking, int(self._work / (self._duel_work * 2 * len(top) * (1 + len(moves) / 3))))
+        worth_it = moves and self._exact and len(foes) >= min(_LEADERS, len(sheets))
+        pairs = [(one, foe) for one in top for foe in foes if foe != one and worth_it]
+        work = partial(scores_without, self._simulator, moves=moves)
+        experiments = [
+            Experiment(study.sheets[one].name, partial(work, sheets[one], sheets[foe])) for one, foe in pairs
+        ]
+        found = dict(zip(pairs, self._run("leaders", experiments), strict=True))
+        for place, move in enumerate(moves if found and all(found.values()) else ()):
+            shifts = {pair: scores[place] - study.score(*pair) for pair, scores in found.items()}
+            means = {one: fmean(by for pair, by in shifts.items() if pair[0] == one) for one in top}
+            new = {one: round(study.scores[one] + mean, 9) for one, mean in means.items()}
+            leader = max(top, key=new.__getitem__)
+            ratings[move] = ratings[move]._replace(leader=study.sheets[leader].name)
+        return ratings
+
+    def carry_out(self) -> tuple[dict[str, Rating], tuple[Sheet, ...]]:
+        """Gives the ratings, and the sheets that were made up for them."""
+        foes, least = self._first_look()
+        self._second_look(foes, least)
+        ratings, game = self._with_leaders(self._ratings()), self._game
+        ratings |= dict.fromkeys(filter(self._is_forced, least), Rating("only", ()))
+        used = {name for use in self._uses for name in (use.sheet, use.foe)}
+        return ratings, tuple(
+            read_sheet(game.rulebook, game.options, one) for one in self._made_up if one["name"] in used
+        )

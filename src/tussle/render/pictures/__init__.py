@@ -1,0 +1,1 @@
+"""Drawing PNG pictures, which any forum can show."""
