@@ -89,3 +89,24 @@ def test_a_small_budget_gives_a_small_sample_of_whole_fights():
     odds = forecast(before("pit", PET, PET, PET, PET), Effort(sample_work=400))
     assert (odds.cut_short, 16 <= odds.samples < 2_000) == (0, True)
     assert sum(odds.wins.values()) + odds.draw == pytest.approx(1)
+
+
+def test_what_the_fallen_bear_still_counts_where_a_rule_reads_it():
+    text = """
+    effects.Marked = {}
+    moves.Poke = { targets = "others", does = "if d4 == 1: give foe Marked\\nfoe becomes out" }
+    fight.score = "count(f for f in side where f has Marked) - 1/2 * count(f for f in side where f.name == 'C')"
+    """
+    start = before(rules(text), {}, {"side": "two"}, {"side": "two"}, turns=1)
+    assert sampled(start, 4_000).wins["C"] == pytest.approx(1 / 4, abs=0.025)
+
+
+@pytest.mark.parametrize("need", ["me.grit < 10", "foe.grit == 10 and round > 1", "foe has Marked"])
+def test_a_tactic_that_depends_on_the_fight_is_not_remembered_wrongly(need):
+    text = f"""
+    effects.Marked = {{}}
+    moves.Finish = {{ targets = "others", needs = {{ rule = "{need}", message = "Not yet." }}, does = "me wins" }}
+    moves.Poke = {{ targets = "others", does = "if d3 == 1: foe loses 1 grit\\nif d3 == 1: give foe Marked" }}
+    """
+    start = before(rules(text), {"tactic": ["Finish", "Poke"]}, {"tactic": ["Poke"]}, rounds=3)
+    assert sampled(start, 4_000).wins["A"] == pytest.approx(exact(start).wins["A"], abs=0.03)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 from tussle import limits
@@ -19,6 +18,7 @@ _Result = TypeVar("_Result")
 _GONE = {"out": "is out of the fight", "dead": "is dead", "yielded": "has forfeited"}
 _UNCLAIMED: Mapping[str, Value] = {"whole": 0, "number": 0, "flag": False, "list": ()}
 NO_CLAIMS: Mapping[str, Value] = {}
+_NOT_ASKED, _NOT_CLAIMED = Bundle("asked", {}), Bundle("claims", {})
 
 
 def absence(fight: Fight, who: int) -> str | None:
@@ -85,14 +85,14 @@ def built_in_refusal(fight: Fight, who: int, move: str, scope: FightScope | None
 
 def _banned(scope: FightScope, who: int, move: str) -> str | None:
     """Why an effect forbids Pass or Draw. A fighter with no other way to end its turn may still pass."""
-    refusal = _unless_words_to_come(scope, partial(_forbidden, scope, who, MoveName(move)))
+    refusal = _unless_words_to_come(scope, _forbidden, who, MoveName(move))
     return refusal if refusal and (move != PASS or _has_other_move(scope, who)) else None
 
 
-def _unless_words_to_come(scope: FightScope, refuse: Callable[[], _Result]) -> _Result | None:
+def _unless_words_to_come(scope: FightScope, refuse: Callable[..., _Result], *about: object) -> _Result | None:
     """Waives a refusal that depends on the words of a post that is not written yet."""
     context, reads_before = scope.context, scope.context.word_reads
-    refusal = refuse()
+    refusal = refuse(scope, *about)
     waived = context.post_to_come and context.word_reads > reads_before and not context.fight.setup.first_engine
     return None if waived else refusal
 
@@ -141,13 +141,16 @@ def usual_target(fight: Fight, who: int, move: Move) -> list[int | None]:
 def move_scope(
     scope: FightScope, who: int, move: Move, target: int | None, claims: Mapping[str, Value] = NO_CLAIMS
 ) -> FightScope:
-    asked: Mapping[str, Value] = {}
-    for question in scope.context[who].questions[:1]:
-        asked = dict(question.values.items(), move=scope.rulebook.moves[question.move].name if question.move else None)
-    scope.evaluation.spend(1 + (len(asked) + len(move.claims)) // 8)
-    claimed = {name: claims.get(name, _UNCLAIMED.get(claim.type)) for name, claim in move.claims.items()}
-    bundles = {"asked": Bundle("asked", asked), "claims": Bundle("claims", claimed)}
-    return scope.only({"me": scope.ref(who), "foe": scope.ref(target), "move": move.name, **bundles})
+    asked, claimed = _NOT_ASKED, _NOT_CLAIMED
+    if questions := scope.context.fight.fighters[who].questions:
+        _, by, values = questions[0]
+        asked = Bundle("asked", dict(values.items(), move=scope.rulebook.moves[by].name if by else None))
+    if move.claims:
+        claimed = Bundle("claims", {key: claims.get(key, _UNCLAIMED.get(one.type)) for key, one in move.claims.items()})
+    scope.evaluation.spend(1 + (len(asked.values) + len(claimed.values)) // 8)
+    return scope.only(
+        {"me": scope.ref(who), "foe": scope.ref(target), "move": move.name, "asked": asked, "claims": claimed}
+    )
 
 
 def for_each_target(
@@ -170,7 +173,7 @@ def _fails(scope: FightScope, need: Need) -> bool:
 def unmet(scope: FightScope, needs: Iterable[Need], *, hiding: bool) -> str | None:
     """The message of the first unmet need, among those that hide their move or among the others."""
     for need in needs:
-        if need.hides == hiding and _unless_words_to_come(scope, partial(_fails, scope, need)):
+        if need.hides == hiding and _unless_words_to_come(scope, _fails, need):
             return scope.text(need.message) or "The rules do not allow this now."  # An empty message still refuses.
     return None
 
@@ -189,7 +192,8 @@ def _picked_before(scope: FightScope, who: int) -> Iterator[tuple[int, Move, Fig
 def _spent(scope: FightScope, who: int, move: Move) -> tuple[int, int]:
     """How often the fighter has used the move, and how long it must wait for it. Each pick counts as a turn."""
     fighter, fight = scope.context[who], scope.context.fight
-    used, wait = fighter.uses.get(move.name, 0), fighter.cooldowns.get(move.name, 0)
+    used = fighter.uses.get(move.name, 0) if move.uses else 0
+    wait = fighter.cooldowns[move.name] if move.name in fighter.cooldowns else 0  # noqa: SIM401 - its `get` is slow
     if not fight.picks:
         return used, wait
     wait -= len(fight.picks_of(who))
@@ -271,9 +275,9 @@ def rule_refusal(scope: FightScope, who: int, move: Move) -> str | None:
     if wait:
         return f"{move.name} is on cooldown for {counted(wait, 'more turn')}."
     return (
-        _unless_words_to_come(scope, partial(_forbidden, scope, who, move.name))
+        _unless_words_to_come(scope, _forbidden, who, move.name)
         or unmet(scope, move.needs, hiding=False)
-        or _unless_words_to_come(scope, partial(_unaffordable, scope, who, move))
+        or (_unless_words_to_come(scope, _unaffordable, who, move) if move.costs else None)
     )
 
 

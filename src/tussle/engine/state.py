@@ -52,6 +52,9 @@ class ActiveEffect(NamedTuple):
     counting: frozenset[int] = frozenset()
     """Those that have started and not ended."""
 
+    def timed(self, left: int, counting: frozenset[int] = frozenset()) -> "ActiveEffect":
+        return ActiveEffect(self.name, self.copy, self.source, self.values, left, counting)
+
 
 class Question(NamedTuple):
     """An attack, or the like, that waits for its target's answer."""
@@ -253,9 +256,9 @@ class Fight:
 
     def related(self, who: int, relation: str) -> list[int]:
         """The "allies", "opponents" or "others" of a fighter that are still standing."""
-        team = self.fighters[who].team
+        team, everyone, allied = self.fighters[who].team, relation == "others", relation == "allies"
         return [
             other
-            for other in self.standing()
-            if other != who and (relation == "others" or (self.fighters[other].team == team) == (relation == "allies"))
+            for other, fighter in enumerate(self.fighters)
+            if fighter.state == "standing" and other != who and (everyone or (fighter.team == team) == allied)
         ]

@@ -32,11 +32,11 @@ class Aim(NamedTuple):
 
 def usual_moves(fight: Fight, who: int) -> list[str]:
     """The rulebook's tactic for this fighter."""
-    rulebook = fight.setup.rulebook
-    if not rulebook.fight.tactic:
-        return [name for name, move in rulebook.moves.items() if move.timing != "free"]
-    listed = FightScope(ActionContext(fight)).of(who).typed(rulebook.fight.tactic, as_list)
-    return [str(move) for move in listed if move in rulebook.moves or move in BUILT_IN_MOVES]
+    moves, tactic = fight.setup.rulebook.moves, fight.setup.rulebook.fight.tactic
+    if not tactic:
+        return [name for name, move in moves.items() if move.timing != "free"]
+    listed = FightScope(ActionContext(fight)).of(who).typed(tactic, as_list)
+    return [str(move) for move in listed if move in moves or move in BUILT_IN_MOVES]
 
 
 def _preferences(fight: Fight, who: int) -> Iterator[str]:
@@ -88,14 +88,14 @@ def _random_pick(fight: Fight, who: int, below: Callable[[int], int]) -> Aim | N
 def tactic_aim(fight: Fight, who: int, *, answers_only: bool = False, below: Callable[[int], int] = randbelow) -> Aim:
     """What its tactic plays. `below` gives a random number under the one given, for a secret pick."""
     aim = _first_legal(fight, who, answers_only)
-    if aim.move != PASS and legal.is_pick(fight, aim.move):
+    if legal.is_pick(fight, aim.move) and aim.move != PASS:
         return _random_pick(fight, who, below) or aim
     return aim
 
 
-def _first_legal(fight: Fight, who: int, answers_only: bool) -> Aim:
+def _first_legal(fight: Fight, who: int, answers_only: bool, short_cut: bool = True) -> Aim:
     """The first legal move of the fighter's tactic, else of the rulebook's. One whose rules fail is passed over."""
-    work_left = limits.STEPS
+    work_left, cut = limits.STEPS, False
     for name in _preferences(fight, who):
         if answers_only and timing_of(fight.setup.rulebook, Action("", name)) != "answer":
             continue
@@ -107,11 +107,17 @@ def _first_legal(fight: Fight, who: int, answers_only: bool) -> Aim:
             continue
         if move.timing == "free" and fight.plays_itself(who):
             continue  # It could go on for ever within one action.
+        if short_cut and name in fight.fighters[who].cooldowns and not fight.picks:
+            work_left, cut = work_left - work_left // 2, True  # The most that trying it could have taken.
+            continue
         # Each may take half of what is left, so one broken rule spares the others.
         context = ActionContext(fight, work=work_left // 2)
-        with suppress(RuleError, LimitError):
-            if aim := next(_legal_aims(FightScope(context), who, move), None):
+        try:
+            for aim in _legal_aims(FightScope(context), who, move):
                 return aim
+        except (RuleError, LimitError):
+            if cut and context.evaluation.work_left < 0:
+                return _first_legal(fight, who, answers_only, short_cut=False)
         work_left -= work_left // 2 - max(0, context.evaluation.work_left)
     cause = f"{fight.fighters[who].name} has no legal move."
     raise IllegalActionError(cause, "Give the rulebook an answer that is always possible.")

@@ -1,7 +1,16 @@
 """The rule language: grammar, tree, checks and evaluation."""
 
 from tussle.language.chance import rank_with_rerolls
-from tussle.language.context import DiceSource, Die, EvalContext, Handful, OutOfWorkError, WorkLimit, check_sides
+from tussle.language.context import (
+    DiceSource,
+    Die,
+    EvalContext,
+    Handful,
+    OutOfWorkError,
+    QuietContext,
+    WorkLimit,
+    check_sides,
+)
 from tussle.language.evaluate import ORDERINGS, compare, evaluate, loop_over, point_at, scored_faces, work_out
 from tussle.language.explain import explain, joined, number_working, readable
 from tussle.language.functions import FUNCTIONS

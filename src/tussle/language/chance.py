@@ -39,6 +39,9 @@ def throw(scope: Scope, handful: Handful, with_faces: bool) -> Throw:
     count, sides, kept, keep_lowest, explodes, _ = handful
     if count and not with_faces and (total := scope.evaluation.total(handful)) is not None:
         return Throw(total, ())
+    if count == kept == 1 and not explodes:  # The usual throw.
+        die = scope.roll(sides)
+        return Throw(die.face, (die,))
     each = [_one_die(scope, sides, explodes) for _ in range(count)]
     dice, sums = tuple(die for faces in each for die in faces), [sum(die.face for die in faces) for faces in each]
     if kept == count:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from tussle import limits
 from tussle.errors import LimitError, RuleError
@@ -122,9 +122,9 @@ class EvalContext:
         self.rolled[-1] = Die(self.rolled[-1].sides, self.rolled[-1].face, whose, needed)
         return self.rolled[-1]
 
-    def recalled(self, work: Callable[..., _Result], *arguments: object) -> _Result:
+    def recalled(self, work: Callable[[Any, Any], _Result], what: object, scope: object) -> _Result:
         """Calls `work`, which must change nothing. A context that repeats an action may give its earlier result."""
-        return work(*arguments)
+        return work(what, scope)
 
     def settled(self, value: Value) -> Value:
         """The value as one for all cases, in a context that plays many at once."""
@@ -136,3 +136,9 @@ class EvalContext:
 
     def expect_rerolls(self, scores: Sequence[Number], rolled_before: int) -> None:
         """Is told of scores that will be rolled again if they all tie, so that the odds can skip those cases."""
+
+
+class QuietContext(EvalContext):
+    """For a fight that nobody reads."""
+
+    narrated = False

@@ -22,7 +22,7 @@ from tussle.rulebook.moves import fill_fields, merged_moves
 from tussle.rulebook.parts import all_nodes, as_typed, parts
 from tussle.rulebook.schema.code import Code
 from tussle.rulebook.schema.forms import fill_in
-from tussle.rulebook.schema.tables import FORMAT, Field, Note, RulebookFile
+from tussle.rulebook.schema.tables import FORMAT, Field, Lasts, Note, RulebookFile
 from tussle.rulebook.sizes import CountingPhrases, TooMuchCodeError, check_length, check_sizes
 from tussle.rulebook.wording import check_wording
 from tussle.text.documents import Document
@@ -101,6 +101,11 @@ def _build(document: Document) -> Rulebook:
         symbols=_symbols(file, moves),
         effect_places={name: place for place, name in enumerate(file.effects)},
         changed_names=frozenset(n for one in file.effects.values() for n in (*one.changes, *one.losses, *one.gains)),
+        timed_in={
+            unit: frozenset(name for name, effect in file.effects.items() if getattr(effect.lasts, unit))
+            for unit in Lasts.model_fields
+        },
+        moments=frozenset(file.fight.on).union(*(effect.on for effect in file.effects.values())),
         fixed_formulas=frozenset(),
         plain_names={},
         bans={},

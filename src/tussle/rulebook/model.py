@@ -70,6 +70,10 @@ class Rulebook(Sections):
     """The named formulas that nothing in a fight can change, and whose values may so be remembered."""
     plain_names: dict[str, Value]
     """The words and symbols that mean the same anywhere in a fight."""
+    timed_in: dict[str, frozenset[str]]
+    """The effects, by the key of `lasts` that they give."""
+    moments: frozenset[str]
+    """Those that some effect, or the fight, has a hook for."""
     reads_round: bool = False
     reads_words: bool = False
     """Whether a rule of the fight reads `words`."""

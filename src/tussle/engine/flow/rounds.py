@@ -125,7 +125,7 @@ def _go_on(scope: FightScope) -> None:
     """Does the next thing that is due when no turn is open."""
     context, fight = scope.context, scope.context.fight
     scope.evaluation.spend(5 + len(fight.fighters) // 4)
-    waiting = [who for who in fight.queue if context[who].standing]
+    waiting = [who for who in fight.queue if fight.fighters[who].state == "standing"]
     if fight.opening:
         context.update(opening=bool(waiting), queue=tuple(waiting[1:]))
         for who in waiting[:1]:
@@ -171,7 +171,7 @@ def _open_late_turn(scope: FightScope) -> bool:
 def _play_for_summon(scope: FightScope) -> bool:
     """Makes one move for a summon that its tactic plays."""
     fight = scope.context.fight
-    for who in filter(fight.plays_itself, fight.acting if scope.rulebook.summons else ()):
+    for who in filter(fight.plays_itself, fight.acting) if scope.rulebook.summons else ():
         scope.evaluation.spend(10 * len(scope.rulebook.moves))
         try:
             # What the host bars is not in the record, so it must not steer the choice.
@@ -186,13 +186,20 @@ def _play_for_summon(scope: FightScope) -> bool:
     return False
 
 
+def _all_agree(fight: Fight) -> bool:
+    for fighter in fight.fighters:
+        if fighter.offers_draw:
+            return all(agrees_to_draw(fight, who) for who in fight.standing())
+    return False
+
+
 def advance(scope: FightScope) -> bool:
     """Does the next thing that is due. False once somebody must decide, or the fight is over."""
     context = scope.context
     if context.decided:
         _end(scope)
         return False
-    if all(agrees_to_draw(context.fight, who) for who in context.fight.standing()):
+    if _all_agree(context.fight):
         context.verdict = Ending("agreed")
     elif context.fight.acting:
         return finish_turn_without_decision(scope) or _open_late_turn(scope) or _play_for_summon(scope)

@@ -15,11 +15,9 @@ from tussle.errors import LimitError
 
 def together_with(fight: Fight, waiting: list[int]) -> list[int]:
     """The first of those waiting, with its side or with everyone if they may act in any order."""
-    if fight.setup.rulebook.fight.any_order:
+    if fight.setup.rulebook.fight.any_order or fight.setup.rulebook.picks:
         return list(dict.fromkeys(waiting))
     first = fight.fighters[waiting[0]]
-    if fight.setup.rulebook.picks:
-        return list(dict.fromkeys(waiting))
     if first.sheet.side not in fight.setup.any_order:
         return waiting[:1]
     return [who for who in dict.fromkeys(waiting) if fight.fighters[who].team == first.team]
@@ -50,7 +48,7 @@ def open_turn(scope: FightScope, who: int) -> None:
     refill(scope, who, "turn")
     if not fight.outside_rounds:
         turns_left = None if fight.turns_left is None else max(0, fight.turns_left - (context[who].summoner is None))
-        context.update(queue=tuple(other for other in fight.queue if other != who), turns_left=turns_left)
+        context.update(queue=tuple([other for other in fight.queue if other != who]), turns_left=turns_left)
         start_counting(scope, who)
         fire_for(scope, who, "turn_start")
 
@@ -62,19 +60,20 @@ def cool_down(scope: FightScope, who: int) -> None:
 
 
 def close_turn(scope: FightScope, who: int) -> None:
-    context = scope.context
-    if not context.fight.outside_rounds and not context.decided:
+    context, in_rounds = scope.context, not scope.context.fight.outside_rounds
+    if in_rounds and not context.decided:
         if context[who].standing:
             fire_for(scope, who, "turn_end")
         stop_counting(scope, who)
     fighter = context[who]
-    if not context.fight.outside_rounds:
+    if in_rounds:
         cool_down(scope, who)
     if fighter.words:
         context.update_fighter(who, words=0)
-    context.update(acting=tuple(other for other in context.fight.acting if other != who))
-    context.tell_other_dice()
-    context.tell(TurnEnded(fighter.name))
+    context.update(acting=tuple([other for other in context.fight.acting if other != who]))
+    if scope.evaluation.narrated:
+        context.tell_other_dice()
+        context.tell(TurnEnded(fighter.name))
 
 
 def _overrule(scope: FightScope, who: int) -> bool:

@@ -10,6 +10,8 @@ from tussle.engine.state import Ending, Fight, Fighter
 from tussle.errors import TussleError
 from tussle.language import DiceSource, Die, EvalContext, Working, dice_in, without_repeats
 
+_PLACES = {name: place for place, name in enumerate(Fighter._fields)}
+
 
 class Together(NamedTuple):
     """Picks that are being played off, and what waits until all of them have run."""
@@ -51,7 +53,10 @@ class ActionContext:
 
     def update_fighter(self, who: int, **changes: Any) -> None:
         fighters = list(self.fight.fighters)
-        fighters[who] = fighters[who]._replace(**changes)
+        parts = list(fighters[who])  # As `_replace`, in half the time.
+        for name in changes:
+            parts[_PLACES[name]] = changes[name]
+        fighters[who] = tuple.__new__(Fighter, parts)
         self.evaluation.spend(3)
         self.fight = self.fight.changed(fighters=tuple(fighters))
 

@@ -15,6 +15,8 @@ from tussle.engine.status import duration_of, effect_status
 from tussle.errors import LimitError
 from tussle.language import Value, as_whole, second_look
 
+_NO_VALUES: immutabledict[str, Value] = immutabledict()
+
 
 def _store(scope: FightScope, who: int, effects: list[ActiveEffect]) -> None:
     scope.effects(who)  # Charges for sorting them.
@@ -44,7 +46,8 @@ def new_effect(scope: FightScope, who: int, name: str, source: int | None, given
     if effect.again == "stack":
         taken = {other.copy for other in others if other.name == name}
         copy = next(number for number in count() if number not in taken)
-    return ActiveEffect(name, copy, source, immutabledict({key: scope.kept(value) for key, value in values.items()}))
+    kept = immutabledict({key: scope.kept(value) for key, value in values.items()}) if values else _NO_VALUES
+    return ActiveEffect(name, copy, source, kept)
 
 
 def _blocker(scope: FightScope, who: int, landing: ActiveEffect) -> str | None:
@@ -69,18 +72,18 @@ def give_effect(scope: FightScope, who: int, name: str, given: Mapping[str, Valu
             )
         return
     # Landing on one that the sheet keeps on must not make that one run out.
-    kept_on = any(other[:2] == active[:2] and other.left is None for other in scope.effects(who))
+    kept_on = (before := scope.current(who, active)) is not None and before.left is None
     rolled_before, lasts = len(scope.evaluation.rolled), None
     if duration := None if kept_on else duration_of(effect):
         landing, formula = scope.of(who, foe=scope.ref(source)), duration[1]
-        active = active._replace(left=max(0, landing.typed(formula, as_whole)))
+        active = active.timed(max(0, landing.typed(formula, as_whole)))
         if len(scope.evaluation.rolled) > rolled_before:
             lasts = second_look(landing, rolled_before, lambda again: again.working(formula))
     if scope.evaluation.narrated and not effect.hidden:
         context.tell(EffectGiven(context[who].name, effect_status(scope.rulebook, active), lasts))
     if duration and active.left == 0:
         under_way = {one for one in context.fight.acting if one == source} or set(context.fight.acting[:1])
-        active = active._replace(counting=frozenset({ROUND} if duration[0] == "rounds" else under_way))
+        active = active.timed(0, frozenset({ROUND} if duration[0] == "rounds" else under_way))
     replace_effect(scope, who, active)
 
 
@@ -107,21 +110,19 @@ def _charge_for_timing(scope: FightScope) -> tuple[Fighter, ...]:
     return fighters
 
 
-def _counts(scope: FightScope, bearer: int, active: ActiveEffect, span: int) -> bool:
-    duration = duration_of(scope.rulebook.effects[active.name])
-    if not duration or (duration[0] == "rounds") != (span == ROUND):
-        return False
-    if duration[0] == "opposing_turns":
-        return scope.context[span].team != scope.context[bearer].team
-    return span in (ROUND, bearer)
-
-
 def start_counting(scope: FightScope, span: int) -> None:
     """Counts durations down as a fighter's turn starts, or the round does."""
-    for who, fighter in enumerate(_charge_for_timing(scope)):
+    fighters, timed_in = _charge_for_timing(scope), scope.rulebook.timed_in
+    for who, fighter in enumerate(fighters):
+        if fighter.state != "standing" or not fighter.effects:
+            continue
+        if span in (ROUND, who):
+            counted = timed_in["rounds" if span == ROUND else "turns"]
+        else:
+            counted = timed_in["opposing_turns"] if fighters[span].team != fighter.team else frozenset()
         for active in fighter.effects:
-            if fighter.state == "standing" and _counts(scope, who, active, span) and active.left:
-                replace_effect(scope, who, active._replace(left=active.left - 1, counting=active.counting | {span}))
+            if active.name in counted and active.left:
+                replace_effect(scope, who, active.timed(active.left - 1, active.counting | {span}))
 
 
 def _run_out(scope: FightScope, span: int) -> list[tuple[int, ActiveEffect]]:
@@ -129,11 +130,11 @@ def _run_out(scope: FightScope, span: int) -> list[tuple[int, ActiveEffect]]:
     going_on = {ROUND, *scope.context.fight.acting} - {span}
     run_out = []
     for who, fighter in enumerate(_charge_for_timing(scope)):
-        for active in fighter.effects:
-            if active.left is None or fighter.state != "standing":
+        for active in fighter.effects if fighter.state == "standing" else ():
+            if active.left is None or (active.left and not active.counting):
                 continue
             if not active.counting <= going_on:
-                replace_effect(scope, who, active._replace(counting=active.counting & going_on))
+                replace_effect(scope, who, active.timed(active.left, active.counting & going_on))
             if active.left == 0 and not active.counting & going_on:
                 run_out.append((who, active))
     return run_out

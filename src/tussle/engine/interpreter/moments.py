@@ -60,8 +60,11 @@ def run_fight_hook(scope: FightScope, who: int, moment: str, names: dict[str, Va
 
 def fire_for(scope: FightScope, who: int, moment: str, /, **names: Value) -> None:
     """Runs the hooks of a moment that concerns one fighter."""
-    _run_effect_hooks(scope, who, moment, names)
-    run_fight_hook(scope, who, moment, names)
+    if moment in scope.rulebook.moments:
+        _run_effect_hooks(scope, who, moment, names)
+        run_fight_hook(scope, who, moment, names)
+    else:
+        scope.effects(who)  # The work counts as if they had been searched.
 
 
 def fire(scope: FightScope, moment: str) -> None:
@@ -69,9 +72,10 @@ def fire(scope: FightScope, moment: str) -> None:
     context, effects = scope.context, scope.rulebook.effects
     scope.evaluation.spend(len(context.fight.fighters) // 2)
     for who in context.fight.standing():
-        hooked = [active for active in scope.effects(who) if moment in effects[active.name].on]
-        if hooked and (moment == "end" or not context.decided):
-            _run_effect_hooks(scope, who, moment, {})
+        for active in scope.effects(who):
+            if moment in effects[active.name].on and (moment == "end" or not context.decided):
+                _run_effect_hooks(scope, who, moment, {})
+                break
     if (hook := scope.rulebook.fight.on.get(moment)) and (moment == "end" or not context.decided):
         _run_hook(scope.only({}), hook)
     if (side_roll := scope.rulebook.fight.side_roll) and side_roll.at == moment and not context.decided:

@@ -1,6 +1,7 @@
 """Fills pools and changes them, within their floor and their full amount."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Literal
 
 from tussle.engine.events import PoolChanged
@@ -50,8 +51,9 @@ def fill_pools(scope: FightScope, who: int, given: Mapping[str, Level]) -> None:
 
 
 def refill(scope: FightScope, who: int, moment: Literal["turn", "round"]) -> None:
-    scope.evaluation.spend(len(scope.rulebook.pools) // 8)
-    for name, pool in scope.rulebook.pools.items():
+    pools = scope.rulebook.pools
+    scope.evaluation.spend(len(pools) // 8)
+    for name, pool in pools.items():
         if pool.refills == moment:
             now, start, full = scope.context[who].pools[name]
             if now != (refilled := start if full is None else full):
@@ -66,7 +68,7 @@ def _within_bounds(scope: FightScope, who: int, name: str, amount: Number) -> Nu
     return exact(amount if full is None else extreme(full, amount, highest=False))
 
 
-def _worked_out(scope: FightScope, who: int, name: str, how: PoolChange, working: Working) -> tuple[Working, Number]:
+def _worked_out(who: int, name: str, how: PoolChange, working: Working, scope: FightScope) -> tuple[Working, Number]:
     """The amount after the fighter's effects, and what the pool comes to."""
     if how in ("loses", "gains"):
         working = bounded(scope.change(who, "losses" if how == "loses" else "gains", name, working)[0], least=0)
@@ -77,7 +79,7 @@ def _worked_out(scope: FightScope, who: int, name: str, how: PoolChange, working
 
 def change_pool(scope: FightScope, who: int, name: str, how: PoolChange, working: Working, by: int | None) -> None:
     context, level = scope.context, scope.context[who].pools[name]
-    working, after = scope.evaluation.recalled(_worked_out, scope, who, name, how, working)
+    working, after = scope.evaluation.recalled(partial(_worked_out, who, name, how), working, scope)
     _store(scope, who, name, Level(after, level.start, level.full))
     if scope.evaluation.narrated and scope.rulebook.pools[name].show != "hidden":
         # What a summon deals counts for its summoner.

@@ -29,7 +29,7 @@ def remembered(
         return known[0]
     before = evaluation.work_left
     value = work()
-    if all(map(_is_plain, arguments)):
+    if _is_plain(value) and all(map(_is_plain, arguments)):
         if len(_KNOWN) >= _MOST:
             _KNOWN.clear()
         _KNOWN[key] = value, before - evaluation.work_left, read

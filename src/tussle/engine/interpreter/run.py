@@ -102,7 +102,7 @@ def use_move(scope: FightScope, who: int, move: Move, target: int | None, claims
     if scope.evaluation.narrated:
         inner.workings["claimed"] = claimed
     inner.names["claimed"] = claimed.value
-    for pool, cost in costs_of(inner, move).items():
+    for pool, cost in costs_of(inner, move).items() if move.costs else ():
         change_pool(inner, who, pool, "pays", Figure(cost), who)
     if move.uses:
         context.update_fighter(who, uses=context[who].uses.set(str(move.name), context[who].uses.get(move.name, 0) + 1))

@@ -1,6 +1,7 @@
 """The cases of a sample: fights in the same situation, each with dice of its own. An array has a place for each."""
 
 from collections.abc import Iterable
+from random import Random
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -31,6 +32,19 @@ def draw_totals(rng: np.random.Generator, throw: Handful, count: int) -> IntArra
             faces = faces[:, :kept] if throw.keep_lowest else faces[:, dice - kept :]
         totals.append(faces.sum(axis=1))
     return np.concatenate(totals)
+
+
+class PlainDice:
+    """For one fight at a time, where a call to NumPy costs more than the rule that rolls."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._random = Random(int(rng.integers(2**63))).random
+
+    def face(self, number: int, sides: int, whose: str | None) -> int:
+        return int(self._random() * sides) + 1
+
+    def close(self, rolled: int) -> None:
+        """Any number of dice may be rolled."""
 
 
 class SampledCases(NamedTuple):

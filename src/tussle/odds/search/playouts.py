@@ -21,7 +21,7 @@ from tussle.engine import (
     use_marks,
 )
 from tussle.errors import TussleError
-from tussle.language import EvalContext
+from tussle.language import QuietContext
 from tussle.odds.budget import Budget
 from tussle.odds.play import Play, legal_aims, usual_claims
 
@@ -60,10 +60,6 @@ class Luck:
 
     def close(self, rolled: int) -> None:
         """Any number of dice may be rolled."""
-
-
-class _Quiet(EvalContext):
-    narrated = False
 
 
 class Outlook(NamedTuple):
@@ -116,7 +112,7 @@ class Playouts:
 
     def run(self, fight: Fight, luck: Luck, first: Callable[[FightScope], object]) -> Fight:
         """Does `first`, and plays on to the next decision."""
-        evaluation = _Quiet(luck)
+        evaluation = QuietContext(luck)
         scope, work = FightScope(context := ActionContext(fight, evaluation)), evaluation.work_left
         try:
             first(scope)

@@ -8,9 +8,11 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from immutabledict import immutabledict
 
+from tussle import limits
 from tussle.engine import (
     NO_CLAIMS,
     ActionContext,
+    ActiveEffect,
     Aim,
     Fight,
     Fighter,
@@ -25,7 +27,7 @@ from tussle.engine import (
     use_marks,
 )
 from tussle.errors import TussleError
-from tussle.language import Die, EvalContext, Handful, Number, Value, check_sides
+from tussle.language import Die, EvalContext, Handful, Number, QuietContext, Value, check_sides
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.play import usual_claims
 from tussle.odds.start import Start
@@ -48,13 +50,13 @@ class VectorContext(EvalContext):
 
     def __init__(self, splitter: Splitter[Any]) -> None:
         super().__init__()
-        self._splitter, self._charged = splitter, self.work_left
+        self._splitter = splitter
 
-    def recalled(self, work: Callable[..., _Result], *arguments: object) -> _Result:
+    def recalled(self, work: Callable[[Any, Any], _Result], what: object, scope: object) -> _Result:
         splitter, place = self._splitter, self._splitter.recalled
         if place == len(splitter.memo):
             # The work is a formula, not a statement, so it never calls this method again.
-            splitter.memo.append((work(*arguments), splitter.asked, self.rolled[:], self.work_left))
+            splitter.memo.append((work(what, scope), splitter.asked, self.rolled[:], self.work_left))
         result: _Result
         result, splitter.asked, self.rolled[:], self.work_left = splitter.memo[place]
         splitter.recalled += 1
@@ -80,10 +82,6 @@ class VectorContext(EvalContext):
         if vectors := [score for score in scores if type(score) is Vector]:
             tied = reduce(np.logical_and, map(vectors[0].equals, scores))
             self._splitter.rule_out(tied, len(self.rolled) - rolled_before)
-
-    def charge(self) -> None:
-        """Charges the budget for the work that the rules have done."""
-        self._splitter.budget.spend((self._charged - self.work_left) / _WORK_IN_AN_ACTION)
 
 
 def nothing_waits(fight: Fight) -> bool:
@@ -114,7 +112,7 @@ def play_aim(scope: FightScope, aim: Aim, claims: bool = False) -> None:
 def run_on(
     splitter: Splitter[Any], fight: Fight, first: Callable[[FightScope], object], *, carry_on: bool = True
 ) -> Fight:
-    evaluation = VectorContext(splitter)
+    evaluation = QuietContext(splitter.dice) if splitter.dice else VectorContext(splitter)
     scope = FightScope(ActionContext(fight, evaluation))
     try:
         first(scope)
@@ -122,7 +120,7 @@ def run_on(
         while going_on and not _pauses(scope.context) and advance(scope):
             pass
     finally:
-        evaluation.charge()
+        splitter.budget.spend((limits.STEPS - evaluation.work_left) / _WORK_IN_AN_ACTION)
     fight = scope.context.fight
     # The order of a round that is over would only make equal positions differ.
     return fight.changed(order=()) if carry_on and not (fight.acting or fight.in_round or fight.closing) else fight
@@ -198,6 +196,12 @@ def _with_values(values: Mapping[str, Value], take: Callable[[Value], Value]) ->
     return immutabledict({name: take(value) for name, value in values.items()})
 
 
+def settled_effects(effects: tuple[ActiveEffect, ...]) -> tuple[ActiveEffect, ...]:
+    if not [value for active in effects for value in active.values.values() if type(value) in (Vector, tuple)]:
+        return effects
+    return tuple([active._replace(values=_with_values(active.values, settled_value)) for active in effects])
+
+
 def with_numbers(
     fight: Fight, pool: Callable[[int, str, Number], Number], asked: Callable[[Value], Value] = settled_value
 ) -> Fight:
@@ -209,13 +213,10 @@ def with_numbers(
             now, start, full = level
             if (new := pool(who, name, now)) is not now or type(start) is Vector or type(full) is Vector:
                 pools = pools.set(name, Level(new, settled(start), None if full is None else settled(full)))
-        if effects:
-            effects = tuple(
-                b._replace(values=_with_values(b.values, settled_value)) if b.values else b for b in effects
-            )
+        effects = settled_effects(effects)
         if questions:
             questions = tuple(one._replace(values=_with_values(one.values, asked)) for one in questions)
-        if not (effects or questions) and pools is fighter.pools:
+        if not questions and effects is fighter.effects and pools is fighter.pools:
             return fighter
         return fighter._replace(pools=pools, effects=effects, questions=questions)
 

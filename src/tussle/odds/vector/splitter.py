@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussle.errors import TussleError
-from tussle.language import Handful
+from tussle.language import DiceSource, Handful
 from tussle.odds.budget import Budget
 
 IntArray: TypeAlias = NDArray[np.int64]
@@ -49,8 +49,10 @@ class Splitter(Generic[_Cases]):
 
     cases: _Cases
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, dice: DiceSource | None = None) -> None:
         self.budget = budget
+        self.dice = dice
+        """Given where there is only ever one case, which plain numbers play faster."""
         self._answers: list[Any] = []
         """What the engine has been told in this run. A repeat is told the same, up to where it parts."""
         self.asked = 0
