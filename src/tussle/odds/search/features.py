@@ -11,6 +11,8 @@ from tussle.odds.vector.number import Vector
 
 Features: TypeAlias = dict[Hashable, Any]
 HEALTH = "health"
+_BENDS = (0.25, 0.5, 0.75)
+"""Shares of health at which a worth may change its slope, as that of a heal does."""
 
 
 def as_float(number: Value) -> Any:
@@ -30,7 +32,8 @@ def of_fighter(fight: Fight, who: int) -> Features:
     for name, (now, start, full) in fighter.pools.items():
         if name == bar and start > 0:
             found[HEALTH] = health = _clipped(as_float(now) / float(full or start), 0.0, 2.0)
-            found["some health"] = health**0.5
+            for share in _BENDS:
+                found["below", share] = _clipped(1 - health / share, 0.0, 1.0)
         else:
             found["pool", name] = as_float(now)
     for effect in fighter.effects:

@@ -22,12 +22,11 @@ from tussle.odds.search.features import HEALTH, Features, of_aim, of_fight
 from tussle.odds.search.playouts import Luck, Playouts, outlook
 from tussle.odds.search.policy import Policy, Way, Weights, occasion_of
 from tussle.odds.start import Start
-from tussle.rulebook import PASS
 
 _Floats: TypeAlias = NDArray[np.float64]
 NOISES = (1, 0.4, 0.3, 0.2, 0.15, 0.1)
 TRACE, CREDIT_TRACE = 0.7, 0.3
-RIDGE, MOVE_RIDGE = 1.0, 10.0
+RIDGE, MOVE_RIDGE = 1.0, 2.0
 FORGET = 0.6
 SOFT = 0.3
 BOLD = 1.0
@@ -147,7 +146,7 @@ def _look_at_all_moves(policy: Policy, playouts: Playouts, fight: Fight) -> None
     known = policy.moves[occasion_of(fight)]
     playouts.budget.spend(0.1 * len(fight.setup.rulebook.moves))
     for aim in legal_aims(fight, fight.acting[0]):
-        if aim.move not in (PASS, *known) and (aim.who, aim.move) not in playouts.play.without:
+        if aim.move not in known and (aim.who, aim.move) not in playouts.play.without:
             known[aim.move] = playouts.repeats(fight, aim)
 
 

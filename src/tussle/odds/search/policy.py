@@ -69,7 +69,8 @@ class Policy:
         features: dict[int | None, Features] = {}
         for name, repeats in self.moves.get(occasion_of(fight), {}).items():
             noise = max(self.noise, _MIXING * is_pick(fight, name))
-            for target in legal.targets_of(fight, who, fight.setup.rulebook.moves[name]):
+            move = fight.setup.rulebook.moves.get(name)
+            for target in legal.targets_of(fight, who, move) if move else [None]:
                 aim = Aim(who, name, target)
                 if target not in features:
                     features[target] = of_aim(fight, aim, each)
