@@ -6,6 +6,7 @@ from tests.browser.steps import PROSE, make_move, press, prose_box, shows, unfol
 from tests.site.bosses.hunts import Hunt
 from tests.site.core.test_picker import crowd
 from tests.site.world import person, world
+from tussle.site.core import jobs
 from tussle.site.fights.services import starting
 from tussle.site.models import Bout
 
@@ -34,6 +35,19 @@ def test_three_hunters_join_and_each_gets_a_post_with_the_answer_in_it(phone):
     bout.refresh_from_db()
     left = bout.fight().fighters[-1].pools["health"].now
     assert sum(map(int, page.locator(".total").all_inner_texts())) == 60 - max(0, left)
+
+
+def test_a_page_waits_for_a_boss_that_thinks_and_moves_on_by_itself(phone):
+    place = world()
+    bout = starting.start_now(place.staff, Hunt(place, place.character(place.one, "Ash"), run_by="best").bout)
+    page = phone(place.one, follows=True)
+    page.goto(bout.get_absolute_url())
+    prose_box(page).fill(PROSE)
+    make_move(page)
+    expect(page.get_by_role("heading", name="Bog King is thinking…")).to_be_visible()
+    assert jobs.work_once("bosses")
+    expect(page.get_by_role("heading", name="Your turn, Ash")).to_be_visible()
+    shows(page, "Bog King attacks Ash")
 
 
 def test_searching_by_keyboard_and_counting_points(phone):

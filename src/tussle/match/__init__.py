@@ -5,7 +5,7 @@ from tussle.match.dice import DiceFrom, DrawnDice, EnteredFaces, ServerDice, Ser
 from tussle.match.expect import script_result, unmet_by
 from tussle.match.judging import absence
 from tussle.match.judging.orders import OrderRow, Stop, order_sheet, play_orders, rounds_of
-from tussle.match.live import Marks, Match
+from tussle.match.live import MOST_TACTIC_STEPS, Marks, Match, Thought
 from tussle.match.post_check import Finding, check_pasted
 from tussle.match.posts import ERASED_NAME, BlockWriter, marks_of, proof_apart, with_address
 from tussle.match.record.history import History
@@ -27,7 +27,7 @@ from tussle.match.record.sealing import (
 )
 from tussle.match.record.verify import Verdict, summary, verify
 from tussle.match.script import play_script, read_script, referee, would_bring
-from tussle.match.seats import SeatState, follow_summons
+from tussle.match.seats import BY_ITSELF, LEVELS, SeatState, follow_summons
 from tussle.match.snapshot import load_fight, save_fight
 from tussle.match.view import SeatView
 from tussle.match.words import play, with_word_count

@@ -9,15 +9,20 @@ Every change is an entry. `_write` numbers it, spends its link, seals it and tel
 left to a tactic take their part. A try that fails once the server has rolled is an entry too, since its failing
 tells something about that link. It raises `FailedTryError`, and the host must keep what was written.
 
+A fighter that the computer runs must think, which is slow. The match then waits: the host takes `thought_due`, thinks
+where that holds nobody up, and gives the move to `play_thought`.
+
 A host that stores fights builds a `Match` from what it kept, and keeps `sealed`.
 """
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import filterfalse
 from random import Random
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from immutabledict import immutabledict
 
@@ -64,16 +69,26 @@ from tussle.match.record.picks import HeldPick, commitment_to, face_down, is_sec
 from tussle.match.record.preview import Preview, preview_correction
 from tussle.match.record.sealing import Json, fight_digest, first_hash, read_head, seal, write_head
 from tussle.match.repeats import respelt
-from tussle.match.seats import SeatState, follow_ending, follow_entry, follow_picks, follow_summons, next_by_tactic
+from tussle.match.seats import (
+    LEVELS,
+    SeatState,
+    due_by_themselves,
+    follow_ending,
+    follow_entry,
+    follow_picks,
+    follow_summons,
+    last_poster,
+)
 from tussle.match.view import SeatView
 from tussle.match.words import with_word_count
+from tussle.odds.play import legal_aims, timing
 from tussle.rulebook import Sheet, read_sheet
 
 Marks: TypeAlias = Mapping[str, str | bool]
 """Who made an entry, if not the fighter's player: `staff`, `own_fight` and `tactic`. A hunter's own is `joined`.
 
-A judge who is no more than that acts as `staff`, with `judge`. The rule for late turns does so with
-`late` and no name."""
+The computer's have `tactic`, and its `level`. A judge who is no more than that acts as `staff`, with `judge`.
+The rule for late turns does so with `late` and no name."""
 _BY_PLAYER: Marks = immutabledict()
 MOST_TACTIC_STEPS = 200
 
@@ -94,6 +109,15 @@ class WorkedOut:
 
     played: Played
     outcome: Correction | FailedTry
+
+
+class Thought(NamedTuple):
+    """All that the computer is given to choose a move."""
+
+    fight: Fight
+    """It shows no secret pick but the fighter's own."""
+    who: int
+    level: str
 
 
 def _as_recorded(fight: Fight, action: AnyAction) -> AnyAction:
@@ -127,6 +151,8 @@ class Match:
     picks: list[HeldPick] = field(default_factory=list)
     """The secret picks that wait. A host stores them, and shows them only through `view`."""
     new_salt: Callable[[], str] = lambda: secrets.token_hex(16)
+    can_think: bool = False
+    """Whether the host looks at `thought_due`. If not, a fighter that would think follows its tactic."""
     entries: list[Entry] = field(default_factory=list, init=False)
     """Those made since it was opened or loaded."""
     sealed: list[Json] = field(default_factory=list, init=False)
@@ -147,11 +173,12 @@ class Match:
         now: datetime | None = None,
         prose_on_forum: bool = False,
         sealing: bool = True,
+        can_think: bool = False,
     ) -> Self:
         """Freezes the fight and plays its opening, which is step 0."""
         head = write_head(setup, sheets, dice.published if isinstance(dice, ServerDice) else None)
         last_hash, by_name = first_hash(head) if sealing else None, {seat.name: seat for seat in seats}
-        match = cls(head, Fight(setup), -1, last_hash, dice, by_name, now, prose_on_forum)
+        match = cls(head, Fight(setup), -1, last_hash, dice, by_name, now, prose_on_forum, can_think=can_think)
         watched = WatchedDice(match._next_dice())
         try:
             opening = open_fight(setup, sheets, watched)
@@ -194,12 +221,45 @@ class Match:
 
     def play_tactic(self, who: int, marks: Marks = _BY_PLAYER, carrier: SeatState | None = None) -> None:
         """Plays one move for a fighter by its tactic, whoever runs it."""
-        known = with_own_picks(self.fight, self._held_for(self.fight.names[who]))
-        action = tactic_action(known, who, self.dice.hidden(self.step).randrange)
+        self._move(tactic_action(self._known_to(who), who, self.dice.hidden(self.step).randrange), marks, carrier)
+
+    def _move(self, action: Action, marks: Marks, carrier: SeatState | None) -> None:
         if is_secret(self.fight, action):
             self.hold_pick(action, marks)
         else:
             self.play_openly(action, marks, carrier)
+
+    def _known_to(self, who: int) -> Fight:
+        return with_own_picks(self.fight, self._held_for(self.fight.names[who]))
+
+    def _own_marks(self, who: int) -> Marks:
+        run_by = self.seats[self.fight.names[who]].run_by
+        return {"tactic": True, "level": run_by} if self.can_think and run_by in LEVELS else {"tactic": True}
+
+    def _must_think(self, who: int) -> bool:
+        """Whether the computer runs it, and it has a choice. With one legal move, nobody need wait."""
+        if "level" not in self._own_marks(who):
+            return False
+        known = self._known_to(who)
+        timings = [timing(known, aim) for aim in legal_aims(known.as_if_acting(who), who)]
+        return (len(timings) if who in known.acting else timings.count("answer")) > 1
+
+    @property
+    def thought_due(self) -> Thought | None:
+        who = next(filter(self._must_think, due_by_themselves(self.seats, self.fight)), None)
+        if who is None:
+            return None
+        return Thought(self._known_to(who), who, self.seats[self.fight.names[who]].run_by)
+
+    def play_thought(self, action: Action | None) -> None:
+        """Plays the move that `thought_due` asked for. With none, or if it fails, tactics take over for now."""
+        carrier = None if self.fight.setup.rulebook.picks else last_poster(self.seats.values(), self.step)
+        step = self.step
+        if action:
+            with suppress(IllegalActionError, RuleError, LimitError):
+                self._move(action, self._own_marks(fighter_named(self.fight, action.by)), carrier)
+        self.can_think = self.step > step and not self.entries[-1].failed
+        self.play_tactics(carrier)
 
     def drop_picks(self, why: Renewal) -> None:
         """Has everyone pick again. An export carries no secret pick, and a backup's may have been opened since."""
@@ -402,10 +462,10 @@ class Match:
         if not self.seats:
             return
         for _ in range(MOST_TACTIC_STEPS):
-            if (who := next_by_tactic(self.seats, self.fight)) is None:
+            if (who := next(filterfalse(self._must_think, due_by_themselves(self.seats, self.fight)), None)) is None:
                 break
             try:
-                self.play_tactic(who, {"tactic": True}, carrier)
+                self.play_tactic(who, self._own_marks(who), carrier)
             except (IllegalActionError, RuleError, LimitError):
                 break  # It waits for staff like any other fighter, and the move that came before it stands.
         follow_ending(self.seats.values(), self.fight)

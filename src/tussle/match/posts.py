@@ -35,7 +35,8 @@ def marks_of(turn: Sequence[Entry], *, dice: bool = True) -> list[str]:
             marks.append("Dice entered by hand")
         if entry.marks.get("tactic"):
             own = author_of(entry) == next(filter(None, map(author_of, turn)), None)
-            marks.append("Played by tactic" if own else f"{author_of(entry)} plays by tactic")
+            how = f"computer ({level})" if (level := entry.marks.get("level")) else "tactic"
+            marks.append(f"Played by {how}" if own else f"{author_of(entry)} plays by {how}")
         if entry.marks.get("late"):
             marks.append("By the rule for late turns")
         elif staff := entry.marks.get("staff"):

@@ -8,6 +8,9 @@ from tussle.engine import Action, Correction, Entry, Fight, Mark, events
 from tussle.render.posts import author_of, prose_of
 
 _MOST_STEPS_CARRIED = 50
+LEVELS = ("easy", "fair", "best")
+"""How well a fighter plays that the computer runs."""
+BY_ITSELF = ("tactic", *LEVELS)
 
 
 @dataclass
@@ -16,7 +19,7 @@ class SeatState:
 
     name: str
     run_by: str = "player"
-    """`player`, `staff`, `answers` (staff, but its tactic answers attacks) or `tactic`."""
+    """`player`, `staff`, `answers` (staff, but its tactic answers attacks), `tactic`, or one of `LEVELS`."""
     waiting: bool = False
     must_post: bool = False
     """Its last turn is rolled, and not yet on the forum."""
@@ -155,12 +158,18 @@ def follow_ending(seats: Collection[SeatState], fight: Fight) -> None:
             seat.earlier_closings, seat.closing_prose = [*seat.earlier_closings, seat.closing_prose], ""
 
 
-def next_by_tactic(seats: Mapping[str, SeatState], fight: Fight) -> int | None:
-    """Finds a fighter whose tactic is due to move."""
+def last_poster(seats: Collection[SeatState], step: int) -> SeatState | None:
+    """The person's seat whose post ends with this step, and so can carry the next."""
+    posters = (seat for seat in seats if seat.run_by not in BY_ITSELF)
+    return next((seat for seat in posters if [step] in (seat.open_steps[-1:], seat.posted_steps[-1:])), None)
+
+
+def due_by_themselves(seats: Mapping[str, SeatState], fight: Fight) -> Iterator[int]:
+    """Yields the fighters that are due a move which no person makes."""
     run_by = {who: seats[fight.fighters[who].name].run_by for who in fight.awaited}
     answering = (who for who in run_by if run_by[who] == "answers" and fight.fighters[who].questions)
-    playing = (who for who in run_by if run_by[who] == "tactic")
-    return next(chain(answering, playing, _answering_early(seats, fight)), None)
+    playing = (who for who in run_by if run_by[who] in BY_ITSELF)
+    return chain(answering, playing, _answering_early(seats, fight))
 
 
 def _answering_early(seats: Mapping[str, SeatState], fight: Fight) -> Iterator[int]:
@@ -168,6 +177,6 @@ def _answering_early(seats: Mapping[str, SeatState], fight: Fight) -> Iterator[i
     fighters = fight.fighters
     for who in () if fight.over else fight.standing():
         asker = next((question.asker for question in fighters[who].questions), None)
-        by_itself = seats[fighters[who].name].run_by in ("answers", "tactic")
+        by_itself = seats[fighters[who].name].run_by in ("answers", *BY_ITSELF)
         if by_itself and asker is not None and fight.in_any_order(asker):
             yield who

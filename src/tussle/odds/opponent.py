@@ -10,8 +10,8 @@ from tussle.engine import Action, Aim, Fight, is_pick
 from tussle.errors import IllegalActionError
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.effort import Effort
-from tussle.odds.play import Play, Weighed, action_of
-from tussle.odds.search.playouts import Playouts, allowed_aims, outlook, timing
+from tussle.odds.play import Play, Weighed, action_of, timing
+from tussle.odds.search.playouts import Playouts, allowed_aims, outlook
 from tussle.odds.search.weighing import Rated, Search
 from tussle.rulebook import PASS
 

@@ -61,6 +61,11 @@ def legal_aims(fight: Fight, who: int) -> Iterator[Aim]:
         yield from aims_of(fight, who, name)
 
 
+def timing(fight: Fight, aim: Aim) -> str:
+    move = fight.setup.rulebook.moves.get(aim.move)
+    return move.timing if move else "turn"
+
+
 def _worth(scope: FightScope, move: Move, name: str, value: Value) -> Number:
     claim = move.claims[name]
     with suppress(RuleError, LimitError):

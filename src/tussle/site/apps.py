@@ -9,6 +9,7 @@ class TussleConfig(AppConfig):
     def ready(self) -> None:
         """Registers the handlers of jobs."""
         import tussle.site.balance.services.handlers
+        import tussle.site.bosses.services.thinking
         import tussle.site.odds.services.handlers
         import tussle.site.practice.services.thinking  # noqa: F401
         from tussle.site.channels import delivery

@@ -23,7 +23,7 @@ from tussle.engine import (
 from tussle.errors import TussleError
 from tussle.language import QuietContext
 from tussle.odds.budget import Budget
-from tussle.odds.play import Play, legal_aims, usual_claims
+from tussle.odds.play import Play, legal_aims, timing, usual_claims
 
 _WORK_IN_AN_ACTION = 400
 _ENDLESS_REPEATS = 12
@@ -69,11 +69,6 @@ class Outlook(NamedTuple):
     """1 for a win, and a half if nobody won. For a fight that was not played to its end, a guess from the bars."""
     merit: float
     """The score, and a little for a lead and for speed. That has less noise, and still tells where all is lost."""
-
-
-def timing(fight: Fight, aim: Aim) -> str:
-    move = fight.setup.rulebook.moves.get(aim.move)
-    return move.timing if move else "turn"
 
 
 def health(fight: Fight, who: int) -> float:

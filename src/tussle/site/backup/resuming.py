@@ -6,6 +6,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from tussle.engine import Renewal
+from tussle.site.bosses.services.thinking import think_again
 from tussle.site.channels import outbox
 from tussle.site.fights.services.renewals import drop_picks, renew_chains
 from tussle.site.models import Bout, Community, OpenChallenge, Request, Seat
@@ -24,4 +25,5 @@ def resume(communities: QuerySet[Community], why: Renewal, since: datetime) -> i
         outbox.catch_up(community)
     renewed = renew_chains(bouts := Bout.objects.filter(community__in=communities), why)
     drop_picks(bouts, why)
+    think_again(bouts)
     return renewed

@@ -32,7 +32,7 @@ PlayerEvent = Annotated[
 
 class BeastBody(Body):
     sheet: dict[str, Any] = Field(description="Keyed as in a script. It may have a `tactic`.")
-    run_by: Literal["staff", "answers", "tactic"] = "answers"
+    run_by: Literal["staff", "answers", "tactic", "easy", "fair", "best"] = "answers"
 
 
 class BossEventBody(TermsBody):

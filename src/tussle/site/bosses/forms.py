@@ -14,7 +14,10 @@ from tussle.site.rulebooks.forms.fields import SheetForm
 
 RUNNERS = {
     Seat.RunBy.ANSWERS: "It defends by itself, and staff take its turns",
-    Seat.RunBy.TACTIC: "It does everything by itself",
+    Seat.RunBy.TACTIC: "It does everything by itself, with the same moves each turn",
+    Seat.RunBy.EASY: "The computer plays it: easy, with big mistakes",
+    Seat.RunBy.FAIR: "The computer plays it: fair, with small mistakes",
+    Seat.RunBy.BEST: "The computer plays it: best, as well as it can",
     Seat.RunBy.STAFF: "Staff do everything for it",
 }
 

@@ -33,6 +33,8 @@ def turn_line(bout: Bout, seat: Seat, mark: str) -> NoticeLine:
     to = [] if seat.staff_run else [seat.account]
     if not bout.started:
         return NoticeLine((Bold(seat.name), " has a challenge to accept or decline."), to, mark=mark)
+    if seat.thinking_since:
+        return NoticeLine((Bold(seat.name), " is thinking…"), mark=mark)
     due = None if bout.paused_since else seat.due
     return NoticeLine(("It is ", Bold(seat.name), "'s turn."), to, due, mark, link=seat.get_absolute_url())
 

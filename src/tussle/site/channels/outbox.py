@@ -158,7 +158,7 @@ def add_reminders(bout: Bout) -> None:
         if seat.due and seat.clock_started and bout.paused_since is None:
             _add(bout.community_id, Topic.DEADLINE, seat.pk, seat.due, _warning_time(seat.clock_started, seat.due))
             queue_changed(bout.community_id, seat.due)
-        if seat.waiting and seat.staff_run:
+        if seat.waiting and seat.staff_run and not seat.thinking_since:
             queue_changed(bout.community_id)
 
 

@@ -1,7 +1,7 @@
 """Fights as they are stored: their terms, seats, steps, and what waits for staff."""
 
 from dataclasses import fields
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.urls import reverse
@@ -20,6 +20,8 @@ from tussle.text import fold
 # The few seats among years of them that anybody has to look at. A query uses their index only in these very words.
 MAY_BE_ASKED = models.Q(waiting=True) | models.Q(must_post=True) | models.Q(accepted=False)
 WAITS_FOR_STAFF = models.Q(waiting=True) & ~models.Q(run_by="player")
+TIME_TO_THINK = timedelta(minutes=1)
+"""After that, nobody waits for the worker to choose the computer's move."""
 LEFT_TO_STAFF = "The rules leave the outcome of this fight to staff."
 _STATE_COLUMNS = [field.name for field in fields(SeatState) if field.name != "on_clock"]
 
@@ -116,6 +118,11 @@ class Bout(models.Model):
         return not self.anchor
 
     @property
+    def can_think(self) -> bool:
+        """Whether the worker may move in it. It has no dice to type in, and a judge plays a round at once."""
+        return not (self.dice_entered or self.judged)
+
+    @property
     def changes_sheets(self) -> bool:
         return all(one.changes_sheets for name, one in self.rulebook.boards.items() if fold(name) == fold(self.board))
 
@@ -145,6 +152,9 @@ class Seat(models.Model):
         STAFF = "staff", "Staff"
         ANSWERS = "answers", "Staff, with automatic defending"
         TACTIC = "tactic", "Their tactic, for whole turns"
+        EASY = "easy", "The computer: easy"
+        FAIR = "fair", "The computer: fair"
+        BEST = "best", "The computer: best"
 
     bout = models.ForeignKey(Bout, models.CASCADE, related_name="seats")
     name = models.TextField()
@@ -168,6 +178,8 @@ class Seat(models.Model):
 
     waiting = models.BooleanField(default=False)
     must_post = models.BooleanField(default=False)
+    thinking_since = models.DateTimeField(null=True)
+    """When the worker was asked for its next move."""
     clock_started = models.DateTimeField(null=True)
     due = models.DateTimeField(null=True, db_index=True)
     reminded_of = models.DateTimeField(null=True)

@@ -20,6 +20,7 @@ from tussle.site.channels.discord.bot import client, dispatch
 from tussle.site.channels.discord.bot.blocking import run_blocking
 from tussle.site.channels.discord.bot.client import PATIENCE_SECONDS
 from tussle.site.channels.discord.services.callers import Caller
+from tussle.site.core import jobs
 from tussle.site.fights.services import acting, records, rulings, starting
 from tussle.site.fights.services.challenges import Terms
 from tussle.site.models import Bout
@@ -170,6 +171,22 @@ def test_a_boss_event_has_a_join_button_before_and_after_its_start(server):
     server.wait()
     assert "Cedar is in" in server.two.tap("Join").press("Cedar")
     assert server.bout.fight().names == ["Ash", "Bog King", "Cedar"]
+
+
+def test_a_thread_shows_that_a_boss_thinks_and_then_moves_on(server):
+    server.set_up()
+    ash, staff = server.character(server.one, "Ash"), server.admin.on_site
+    bout = events.announce(staff, bestiary.save(staff, server.community, KING, "fair"), Terms())
+    events.join(staff, bout, ash)
+    starting.start_now(staff, bout)
+    server.wait()
+    server.one.slash("act", move="Attack").send()
+    server.wait()
+    assert server.said().endswith("**Bog King** is thinking…")
+    assert jobs.work_once("bosses")
+    server.wait()
+    assert "Played by computer (fair)" in server.said()
+    assert "It is **Ash**'s turn." in server.thread.history()[-1].content
 
 
 def test_one_fight_is_played_from_the_site_and_from_discord(server, settings):

@@ -13,7 +13,7 @@ from tussle.site.core.api.schemas import Body
 from tussle.site.fights.services.challenges import Terms
 from tussle.site.models import Community
 
-RunBy = Literal["player", "staff", "answers", "tactic"]
+RunBy = Literal["player", "staff", "answers", "tactic", "easy", "fair", "best"]
 Sheets = Annotated[list[dict[str, Any]], Field(description="Sheets keyed as in a script, the challenger first.")]
 Seen = Annotated[int, Field(description="The step that the sender saw.")]
 

@@ -71,6 +71,7 @@ class SeatAnswer(Answer):
     run_by: str
     accepted: bool
     waiting: bool = Field(description="It must act or answer.")
+    thinking_since: datetime | None = Field(description="The computer runs it, and is choosing its move.")
     must_post: bool = Field(description="Its last turn is not yet marked as posted on the forum.")
     due: datetime | None = Field(description="While the fight is paused, this has yet to be moved on.")
     late: bool

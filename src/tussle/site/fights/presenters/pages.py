@@ -30,6 +30,10 @@ def aftermath(actor: Actor, bout: Bout, address: str) -> dict[str, Any]:
     }
 
 
+def _thinker(seated: list[Seat]) -> Seat | None:
+    return next((seat for seat in seated if seat.thinking_since), None)
+
+
 def live_part(actor: Actor, bout: Bout, address: str, *, whole: bool) -> dict[str, Any]:
     """The part of the fight page that changes as the fight goes on."""
     seated, steps = seats.seats_of(bout), records.steps_after(bout, -1 if whole else bout.step - _STEPS_IN_THE_LOG)
@@ -38,6 +42,7 @@ def live_part(actor: Actor, bout: Bout, address: str, *, whole: bool) -> dict[st
         "standing": standing(bout.rulebook, status(fight := bout.fight()), seated, fight),
         "playable": [seat for seat in seated if seat in playable and not bout.judged],
         "runs": actor.runs(bout),
+        "thinker": _thinker(seated),
         "unposted": [seat for seat in seated if seat.must_post],
         "undone_closings": [(seat.name, text) for seat in seated for text in seat.earlier_closings],
         "closings": [seat for seat in seated if seat.closing_prose],
@@ -95,6 +100,9 @@ def turn_page(actor: Actor, seat: Seat, view: SeatView, address: str) -> dict[st
         "standing": standing(rulebook, status(view.fight), seated, view.fight),
         **_news(seat, view, seated),
         "so_far": told(turn_remarks(rulebook, view.turn_so_far)),
+        "thinker": (thinker := _thinker(seated)),
+        # The computer's move will be part of this post, so it is not yet there to copy.
+        "post_waits": thinker and seat.posted_steps[-1:] == [bout.step] and not rulebook.picks,
         "post": view.post(writer),
         "picked": list(map(pick_text, view.picked)),
         "pick_note": view.pick_note(writer),

@@ -11,11 +11,21 @@ from django.utils import timezone
 
 from tussle.engine import Chain, Entry, Renewal, events, status
 from tussle.errors import FailedTryError, TussleError
-from tussle.match import EnteredFaces, Marks, Match, ServerDice, ServerRollsError, read_chain, save_fight
+from tussle.match import (
+    MOST_TACTIC_STEPS,
+    EnteredFaces,
+    Marks,
+    Match,
+    ServerDice,
+    ServerRollsError,
+    read_chain,
+    save_fight,
+)
 from tussle.render.narration import side_title
 from tussle.render.posts import action_text, matchup
 from tussle.render.standing import outcome
 from tussle.site.campaign.services import threads
+from tussle.site.core import jobs
 from tussle.site.core.access import Actor
 from tussle.site.core.errors import StaleError
 from tussle.site.core.keys import new_chain_secret
@@ -24,6 +34,8 @@ from tussle.site.fights.services import changes, clocks, records
 from tussle.site.models import Account, Bout, Seat, StaffTicket, Step
 
 RULE_FAILED = "A rule failed."
+THINK = "boss move"
+"""The kind of job in which the computer chooses a fighter's move."""
 # Without this, a thread that serves somebody else waits for Python's lock anew after each of its queries.
 _let_others_run = partial(time.sleep, 0.0001)
 
@@ -61,7 +73,7 @@ def load_match(bout: Bout, seats: Sequence[Seat] = (), faces: Sequence[int] = ()
     dice, by_name = load_dice(bout, read_chain(bout.head), faces), {seat.name: seat.state() for seat in seats}
     fight, now = threads.with_healing_barred(bout), timezone.now()
     match = Match(bout.head, fight, bout.step, bout.last_hash, dice, by_name, now, bout.prose_on_forum, _let_others_run)
-    match.picks = bout.held_picks()
+    match.picks, match.can_think = bout.held_picks(), bout.can_think
     return match
 
 
@@ -176,6 +188,17 @@ class Journal:
         if entry.status.ended == "left to staff" and not reports.filter(text=LEFT_TO_STAFF, settled=None).exists():
             changes.open_ticket(self.bout, entry.step, LEFT_TO_STAFF)
 
+    def _ask_for_thought(self) -> None:
+        """Has the worker choose the computer's next move, unless it has long been playing alone."""
+        bout, due = self.bout, self.match.thought_due
+        if due and bout.step >= MOST_TACTIC_STEPS:
+            lately = bout.steps.filter(number__gt=bout.step - MOST_TACTIC_STEPS)
+            due = due if lately.exclude(request="", staff_name="").exists() else None
+        for seat in self.seats:
+            seat.thinking_since = timezone.now() if due and seat.name == due.fight.names[due.who] else None
+        if due:
+            jobs.add(THINK, {"fight": bout.pk, "step": bout.step}, bout.community)
+
     def close(self, requests: Mapping[int, str] | None = None) -> Bout:
         """Saves everything, and lets clocks, channels and rewards follow. `requests` are repeats' digests, by step."""
         bout, fight = self.bout, self.match.fight
@@ -190,6 +213,7 @@ class Journal:
             bout.title = matchup((sheet.name, sheet.side) for sheet in sheets)
         bout.stage, bout.outcome = (Bout.Stage.OVER, outcome(status(fight))) if fight.over else (Bout.Stage.RUNNING, "")
         clocks.start_and_stop(bout, self.seats)
+        self._ask_for_thought()
         for seat in self.seats:
             seat.save()
         clocks.follow_pauses(bout)

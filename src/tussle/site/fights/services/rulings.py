@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db.models import QuerySet
 
 from tussle.engine import Action, Adjust, End, Entry, Join, Mark
-from tussle.match import History, Marks, Preview, absence
+from tussle.match import BY_ITSELF, History, Marks, Preview, absence
 from tussle.site.campaign.services import threads
 from tussle.site.characters.services import characters
 from tussle.site.core.access import Actor, bout_for_staff
@@ -139,8 +139,8 @@ def side_effects(actor: Actor, bout: Bout, preview: Preview) -> list[str]:
     if preview.replaces is not None and bout.fight().sealed:
         said.append("The secret picks that are waiting are called off, and everyone picks again.")
     goes_on = preview.status is None or not preview.status.ended
-    if goes_on and bout.seats.filter(run_by__in=(Seat.RunBy.TACTIC, Seat.RunBy.ANSWERS)).exists():
-        said.append("If a fighter who plays by tactic is next, they move at once.")
+    if goes_on and bout.seats.filter(run_by__in=(Seat.RunBy.ANSWERS, *BY_ITSELF)).exists():
+        said.append("If a fighter who plays by themselves is next, they move at once.")
     if preview.status is None:
         said.append("The new dice may change who wins, and whether the fight is over.")
     return said

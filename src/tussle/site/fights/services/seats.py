@@ -32,7 +32,7 @@ def own(actor: Actor, seats: Iterable[Seat]) -> list[Seat]:
 
 def may_move(actor: Actor, seats: Iterable[Seat]) -> list[Seat]:
     """Those that are waited for, and that this person may play."""
-    return [seat for seat in seats if seat.waiting and actor.may_play(seat)]
+    return [seat for seat in seats if seat.waiting and not seat.thinking_since and actor.may_play(seat)]
 
 
 def awaited(actor: Actor, seats: Iterable[Seat]) -> Seat | None:

@@ -64,7 +64,14 @@ def _open(journal: Journal, marks: Marks, faces: Sequence[int]) -> Bout:
     dice, seats = load_dice(bout, None if bout.dice_entered else chain, faces), map(Seat.state, journal.seats)
     with renewals.opening(journal):
         journal.match = Match.open(
-            setup, sheets, dice, seats, marks=marks, now=timezone.now(), prose_on_forum=bout.prose_on_forum
+            setup,
+            sheets,
+            dice,
+            seats,
+            marks=marks,
+            now=timezone.now(),
+            prose_on_forum=bout.prose_on_forum,
+            can_think=bout.can_think,
         )
     return journal.close()
 

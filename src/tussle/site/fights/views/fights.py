@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from tussle.site.bosses.services import thinking
 from tussle.site.characters.presenters.history import sheet_rows
 from tussle.site.core import throttle
 from tussle.site.core.access import Actor, bout_for
@@ -48,6 +49,8 @@ def fight(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
 def live(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
     """What open pages poll. It has nothing to say until the fight has changed."""
     bout = bout_for(actor, number)
+    if "thinking" in request.GET:
+        bout = thinking.stop_waiting(bout)
     if request.GET.get("seen") == str(bout.version):
         return HttpResponse(status=204)
     if "reload" in request.GET or not bout.started:

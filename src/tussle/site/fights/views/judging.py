@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 
 from tussle.engine import Action, status
 from tussle.errors import TussleError
-from tussle.match import order_sheet
+from tussle.match import BY_ITSELF, order_sheet
 from tussle.render.posts import author_of, turn_remarks
 from tussle.site.bosses.services import bestiary
 from tussle.site.core.access import Actor, community_for
@@ -58,7 +58,7 @@ def _round_page(
     moves, link = [entry for entry in played if author_of(entry)], address(request, bout)
     rows = [] if earlier else order_sheet(fight, [*(before[0] if before else ()), *played])
     goes_on = (rows and not fight.closing) or (fight.awaits_marks and not earlier)
-    by_itself = {seat.name for seat in seated if seat.run_by == seat.RunBy.TACTIC and not seat.waiting}
+    by_itself = {seat.name for seat in seated if seat.run_by in BY_ITSELF and not seat.waiting}
     return show(
         request,
         actor,

@@ -17,7 +17,7 @@ from tussle.site.characters.services import asks, characters
 from tussle.site.communities.models import rank
 from tussle.site.core.access import Actor
 from tussle.site.core.keys import digest_of
-from tussle.site.fights.models import MAY_BE_ASKED, WAITS_FOR_STAFF
+from tussle.site.fights.models import MAY_BE_ASKED, TIME_TO_THINK, WAITS_FOR_STAFF
 from tussle.site.fights.services import judging
 from tussle.site.inbox.services import held_links
 from tussle.site.models import Bout, Character, Community, OwnerLink, Pairing, Request, Role, Seat, StaffTicket
@@ -195,7 +195,8 @@ def _tickets(community: Community) -> Iterator[InboxItem]:
 
 
 def _staff_turns(community: Community) -> Iterator[InboxItem]:
-    for seat in _in_batches(_seats().filter(_of_fights(community.bouts.filter(judged=False)), WAITS_FOR_STAFF)):
+    seats = _seats().filter(_of_fights(community.bouts.filter(judged=False)), WAITS_FOR_STAFF)
+    for seat in _in_batches(seats.exclude(thinking_since__gt=timezone.now() - TIME_TO_THINK)):
         yield _seat_item("turn", f"Take {seat.name}'s turn", seat)
 
 

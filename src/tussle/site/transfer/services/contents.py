@@ -86,7 +86,8 @@ EXPORTED = (
         "clock_started due open_steps posted_steps self_played_steps prose_step closing_prose earlier_closings "
         "forum_tag result summoner",
         dict.fromkeys(("link_digest", "link_known_to"), _CREDENTIAL)
-        | dict.fromkeys(("reminded_of", "grace_ends", "missed"), _REMINDED_AGAIN),
+        | dict.fromkeys(("reminded_of", "grace_ends", "missed"), _REMINDED_AGAIN)
+        | {"thinking_since": "An import has it think again."},
     ),
     Table(models.FormerPlayer, "seat__bout__community", "seat account last_step closings"),
     Table(

@@ -39,7 +39,7 @@ def _controls(bout: Bout, seats: Sequence[Seat]) -> list[Button | Menu]:
         accept = press(challenges.accept, bout.pk, starting.proposal_digest(bout, seats))
         decline = press(challenges.decline, bout.pk)
         return [Button("Accept", accept, "success"), Button("Decline", decline, "danger"), more_button]
-    waiting = [seat for seat in seats if seat.waiting]
+    waiting = [seat for seat in seats if seat.waiting and not seat.thinking_since]
     controls: list[Button | Menu] = []
     if waiting and bout.rulebook.picks:
         controls.append(Button("Make my pick", press(my_turn, bout.pk), "primary"))
