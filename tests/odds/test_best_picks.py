@@ -100,3 +100,17 @@ def test_advice_on_a_pick_says_how_often_to_make_it():
     assert [advice_row(one)[2:] for one in advice] == [("50.0%", "play it 33.3% of the time")] * 3 + [
         ("0%", "leave it out")
     ]
+
+
+def test_points_without_a_top_and_rounds_that_break_a_tie():
+    """Poke scores 2. Whoever leads after the limit wins, and a tie plays on."""
+    race = """
+        pools.grit.show = "hidden"
+        pools.lead.show = "bar"
+        picks.win = "me gains move.force lead"
+        fight = { score = "me.lead", tie_rounds = 99, on.enter = "me gains me.might - 3 lead" }
+    """
+    start = before(rules(HANDS, race), {"might": 4}, {}, rounds=2)
+    even_at_a_tie = before(rules(HANDS, race, "fight.tie_rounds = 0"), {"might": 4}, {}, rounds=2)
+    odds = best(start)
+    assert (odds.score("A"), odds.draw) == (near(best_secret_score(even_at_a_tie)), near(0))

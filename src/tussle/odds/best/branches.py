@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from tussle.odds.best.choices import Choice, Chooser
 from tussle.odds.best.nodes import Key, Line
 from tussle.odds.best.waiting import amounts_in, equal_places, first_vector
 from tussle.odds.budget import check_cases
-from tussle.odds.exact.cases import ExactCases
+from tussle.odds.exact.cases import FIRST, ExactCases
 from tussle.odds.exact.grid import Grid
 from tussle.odds.exact.kernels import After, Kernel, Shape, chance_on_grid, kernels_of, merged
 from tussle.odds.exact.limit import FAR_OFF, FarFromTheLimit, to_the_limit
@@ -31,7 +32,8 @@ class Branch:
     """What follows one choice. Its grids may need broadcasting."""
 
     legal: Chances = field(default_factory=lambda: _NOWHERE)
-    kernels: dict[tuple[Key, int], list[Kernel]] = field(default_factory=lambda: defaultdict(list))
+    kernels: dict[tuple[Key, int, int], list[Kernel]] = field(default_factory=lambda: defaultdict(list))
+    """By target, rounds, and the id of a mask or 0."""
     exits: dict[tuple[End | TussleError, int], Chances] = field(default_factory=dict)
 
     def add_exit(self, end: End | TussleError, rounds: int, chances: Chances) -> None:
@@ -71,6 +73,9 @@ class Branches:
         self.cells: IntArray | None = None
         """Where equal cells are merged: the place that stands for each amount at each health."""
         self.used = 0
+        self.masks: dict[int, Chances] = {}
+        self.shapes: dict[Key, Shape] = {}
+        """Of the situations that it leads to."""
         self.by_line: dict[Line, Branch] = defaultdict(Branch)
         position, self._healths = grid.filled(
             key.fight, self._places, lambda one: self._amount if one is amounts else one
@@ -94,7 +99,24 @@ class Branches:
                 branch.add_exit(end_of(after), rounds, chance_on_grid(cases, self.shape))
                 continue
             for key, part, places, shape in self._placed(cases, after, choice.ready):
-                branch.kernels[key, rounds] += kernels_of(part, places, self.shape, shape, self._splitter.budget)
+                self.shapes[key] = shape
+                for apart, mask in self._apart(part):
+                    branch.kernels[key, rounds, mask] += kernels_of(
+                        apart, places, self.shape, shape, self._splitter.budget
+                    )
+
+    def _apart(self, cases: ExactCases) -> Iterator[tuple[ExactCases, int]]:
+        """Takes a comparison of the two healths out as a mask, since in matrices it needs one for each health."""
+        if cases.both is None or prod(throws := cases.both.shape[:FIRST]) > min(self.shape):
+            yield cases, 0
+            return
+        for faces in np.ndindex(throws):
+            these = np.zeros((*throws, 1, 1))
+            these[faces] = 1
+            if (chances := cases.chances * these).any():
+                mask = self._grid.shared(cases.both[faces] * np.ones(self.shape))
+                self.masks[id(mask)] = mask
+                yield ExactCases(chances), id(mask)
 
     def _placed(self, cases: ExactCases, after: Fight, ready: int) -> Iterator[tuple[Key, ExactCases, After, Shape]]:
         """The situations that a position stands for, each with its cases, their places in its grid, and its shape."""
@@ -105,7 +127,9 @@ class Branches:
 
         emptied = partial(self._grid.emptied, after, self._healths, asked)
         for part, (fight, moved) in self._splitter.results(cases, emptied, cost=0.2):
-            places, shape = list(moved), list(self._grid.shape)
+            shape = list(self._grid.shape)
+            # Cases that cannot happen may point anywhere.
+            places = [None if one is None else one % width for one, width in zip(moved, shape, strict=True)]
             # Near a limit, cells that were equal may differ. And a free move keeps an attack's cell, so both are whole.
             key = Key(fight, ready, bool(amounts and not self._amounts and not to_the_limit(fight)))
             still_waits = number is self._amount and amounts == self._amounts
@@ -134,7 +158,7 @@ class Branches:
         branches = self.by_line.values()
         for branch in branches:
             branch.kernels = {edge: merged(found) for edge, found in branch.kernels.items()}
-        if may_merge and self._amounts:
+        if may_merge and self._amounts and not self.masks:
             self._merge_equal_cells(self._amounts.who)
         for branch in branches:
             branch.kernels = {edge: [*map(self._grid.shared_kernel, found)] for edge, found in branch.kernels.items()}

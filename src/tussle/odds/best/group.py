@@ -6,7 +6,6 @@ import numpy as np
 
 from tussle.odds.best.nodes import SIGNS, Node, Option, Step
 from tussle.odds.budget import Budget
-from tussle.odds.exact.mass import expected
 from tussle.odds.vector.splitter import Chances
 
 _NEVER = 4
@@ -29,7 +28,7 @@ class Group:
                 for step in option.steps:
                     if step.target not in members:
                         budget.spend_on_cells(step.work)
-                        known = known + expected(step.target.value, step.kernel)
+                        known = known + step.mean(step.target.value)
                 for sign, allowed, place in zip(SIGNS, node.allowed, option.place, strict=True):
                     known = known if allowed[place].all() else known - sign * _NEVER * ~allowed[place]
                 self.known[option] = np.broadcast_to(known, node.shape)
@@ -38,7 +37,7 @@ class Group:
     def mean(self, option: Option, grid_of: Callable[[Node], Chances], known: Chances) -> Chances:
         self.budget.spend_on_cells(self._work[option])
         for step in self.inside[option]:
-            known = known + expected(grid_of(step.target), step.kernel)
+            known = known + step.mean(grid_of(step.target))
         return known
 
     def worth(self, option: Option) -> Chances:

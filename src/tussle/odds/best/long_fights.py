@@ -11,9 +11,7 @@ from tussle.odds.best.matrix import best_mixes, best_of
 from tussle.odds.best.nodes import TIE, Node, Option, against, seen_by
 from tussle.odds.best.stalling import break_stalls
 from tussle.odds.budget import TooBigError
-from tussle.odds.exact.graph import Edge
 from tussle.odds.exact.long_run import MOST_MOVES, as_sparse, can_end, factored
-from tussle.odds.exact.mass import expected
 from tussle.odds.vector.splitter import Chances
 
 _MOST_IMPROVEMENTS = 200
@@ -21,7 +19,7 @@ _MOST_IMPROVEMENTS = 200
 
 def _chance_of_leaving(group: Group, option: Option) -> Chances:
     inside = {step.target for step in group.inside[option]}
-    outside = (expected(np.ones(to.value.shape), kernel) for to, _, kernel in option.steps if to not in inside)
+    outside = (step.mean(np.ones(step.target.shape)) for step in option.steps if step.target not in inside)
     return sum((*outside, *(one.chances for one in option.exits)), np.zeros((1, 1)))
 
 
@@ -38,7 +36,7 @@ def _evaluate(group: Group) -> None:
             known[start : start + share.size] += (share * group.known[option]).ravel()
             leaving[start : start + share.size] += (share * _chance_of_leaving(group, option)).ravel()
             for step in group.inside[option]:
-                moves = as_sparse(Edge(*step, share), node.shape, group.budget, room)
+                moves = as_sparse(step.edge(share), node.shape, group.budget, room)
                 kept = moves.data > 0
                 parts.append((moves.data[kept], start + moves.row[kept], starts[step.target] + moves.col[kept]))
                 room -= len(parts[-1][0])

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from tussle.engine import Aim, Fight
-from tussle.odds.exact.graph import Situation
+from tussle.odds.exact.graph import Edge, Situation
 from tussle.odds.exact.kernels import Kernel
 from tussle.odds.exact.mass import expected
 from tussle.odds.exact.transitions import Exit
@@ -38,6 +38,17 @@ class Step(NamedTuple):
     target: "Node"
     rounds: int
     kernel: Kernel
+    only: Chances | None
+    """The cells that take it, where a rule has compared the two healths."""
+
+    def mean(self, values: Chances) -> Chances:
+        """For each cell, its part of the mean of these values of the target."""
+        means = expected(values, self.kernel)
+        return means if self.only is None else means * self.only
+
+    def edge(self, share: Chances) -> Edge:
+        share = share if self.only is None else share * self.only
+        return Edge(self.target, self.rounds, self.kernel, None if (share == 1).all() else share)
 
     @property
     def work(self) -> float:
@@ -58,7 +69,7 @@ class Option:
     """The value of its exits."""
 
     def worth(self) -> Chances:
-        return sum((expected(step.target.value, step.kernel) for step in self.steps), self.payoff)
+        return sum((step.mean(step.target.value) for step in self.steps), self.payoff)
 
 
 @dataclass(eq=False)
@@ -86,9 +97,9 @@ class Node(Situation):
     def outline(self) -> Hashable:
         """All that its play depends on. Equal matrices are stored once, so they are told apart by where they lie."""
         steps = (
-            (one.place, to, rounds, id(k.first), id(k.second), k.scale)
+            (one.place, to, rounds, id(first), id(second), scale, id(only))
             for one in self.options
-            for to, rounds, k in one.steps
+            for to, rounds, (first, second, scale), only in one.steps
         )
         exits = ((one.place, end, rounds, id(chances)) for one in self.options for end, rounds, chances in one.exits)
         return self.shape, *map(tuple, self.lines), *(one.tobytes() for one in self.allowed), *steps, *exits

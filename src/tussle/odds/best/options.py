@@ -39,16 +39,16 @@ def give_options(
     node: Node, branches: Branches, node_of: Callable[[Key], Node], without: Collection[tuple[int, str]]
 ) -> None:
     first, second = (_lines(branches, who, without) for who in (0, 1))
-    node.shape, node.lines = branches.shape, ([*first], [*second])
+    node.lines = [*first], [*second]
     node.allowed = np.array([*first.values()]), np.array([*second.values()])
     moves = [node.fight.setup.rulebook.moves.get(line[0].move) for line in (*first, *second) if line]
     node.urgent = len(list(takewhile(lambda move: move and move.timing != "free", moves)))
     for line, branch in branches.by_line.items():
         if (row := _own(line, 0)) in first and (column := _own(line, 1)) in second:
             steps = [
-                Step(node_of(key), rounds, kernel)
-                for (key, rounds), found in branch.kernels.items()
-                for kernel in found
+                Step(node_of(key), rounds, kernel, branches.masks[mask] if mask else None)
+                for (key, rounds, mask), kernels in branch.kernels.items()
+                for kernel in kernels
             ]
             exits = [Exit(*end, chances) for end, chances in branch.exits.items()]
             payoff = sum((_payoff(end, node.fight) * chances for end, _, chances in exits), np.zeros((1, 1)))

@@ -119,10 +119,9 @@ def _settles(group: Group) -> bool:
     return False
 
 
-def solve(roots: Sequence[Node], budget: Budget) -> list[Node]:
-    """Gives values and best play to all that these nodes lead to and that is not solved. Gives those nodes."""
-    groups = _groups(roots)
-    for nodes in groups:
+def solve(roots: Sequence[Node], budget: Budget) -> None:
+    """Gives values and best play to all that these nodes lead to. What rests on no unknown node stays solved."""
+    for nodes in _groups(roots):
         for node in nodes:
             node.value, node.explored = np.zeros(node.shape), False
         group = Group(nodes, budget)
@@ -130,4 +129,6 @@ def solve(roots: Sequence[Node], budget: Budget) -> list[Node]:
             from tussle.odds.best.long_fights import improve  # SciPy takes longer to load than most odds take.
 
             improve(group)
-    return [node for nodes in groups for node in nodes]
+        targets = {step.target for node in nodes for step in node.steps()}.difference(nodes)
+        for node in nodes if all(target.solved for target in targets) else ():
+            node.solved = True

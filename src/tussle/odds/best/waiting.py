@@ -31,8 +31,7 @@ class Amounts(NamedTuple):
         return Vector(splitter, self.along(np.repeat(self.tops, width)), self.bottom, max(map(abs, self.tops)))
 
     def places(self, number: Vector, healths: IntArray, width: int) -> IntArray:
-        # Cases that cannot happen may point anywhere.
-        return np.searchsorted(self.tops, number.tops) * width + healths % width
+        return np.searchsorted(self.tops, number.tops) * width + healths
 
 
 def _waiting_values(fight: Fight) -> Iterable[tuple[int, Any]]:

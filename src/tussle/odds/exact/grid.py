@@ -35,7 +35,7 @@ def _within(offset: Number, width: int) -> bool:
 
 
 class Grid:
-    """A grid starts at a health of 1, or whole grids above or below that. A situation's pools say which."""
+    """A grid starts at 1, or at 0 for a pool without a top. A situation's pools say how many grids off that it is."""
 
     def __init__(self, fight: Fight, splitter: Splitter[Any]) -> None:
         self.pool, self.splitter = main_pool(fight), splitter
@@ -44,6 +44,7 @@ class Grid:
         if max(first, second) > limits.ODDS_POOL:
             raise TooBigError(f"a pool holds more than {limits.ODDS_POOL:,}")
         self.shape: Shape = first, second
+        self.is_open = None in fulls
         self.places: tuple[IntArray, IntArray] = np.arange(first).reshape(-1, 1), np.arange(second).reshape(1, -1)
         self._arrays: dict[tuple[tuple[int, ...], bytes], Chances] = {}
         self._kernels: dict[tuple[int, int, float], Kernel] = {}
@@ -79,8 +80,8 @@ class Grid:
             if type(now) is Vector and now is unchanged[who]:
                 return exact(Fraction(now.tops.item(0), now.bottom)) if now.bottom > 1 else now.tops.item(0)
             whole, width = floor(now), self.shape[who]
-            offset: Number = whole - 1
-            first: Number = 1
+            first: Number = 0 if self.is_open else 1
+            offset: Number = whole - first
             if not _within(offset, width):
                 first += settled(offset // width) * width
                 offset = whole - first
