@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tussle.engine import NO_CLAIMS, Action, ActionContext, Aim, Fight, FightScope, legal, usual_moves
 from tussle.errors import LimitError, RuleError
 from tussle.language import Number, Value, as_number
-from tussle.rulebook import PASS, Move, as_written
+from tussle.rulebook import PASS, Move, Rulebook, as_written
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,10 @@ def _worth(scope: FightScope, move: Move, name: str, value: Value) -> Number:
             return scope.also(value=value).typed(claim.worth, as_number)
         return 1  # It rolls dice, so it is known only once it is ticked.
     return 0
+
+
+def has_bonuses(rulebook: Rulebook) -> bool:
+    return any(claim.worth for move in rulebook.moves.values() for claim in move.claims.values())
 
 
 def usual_claims(fight: Fight, aim: Aim) -> Mapping[str, Value]:

@@ -5,7 +5,6 @@ from tussle.practice.playing import (
     MOST_STEPS,
     Partner,
     harder_than,
-    has_bonuses,
     her_turn,
     is_due,
     latest,

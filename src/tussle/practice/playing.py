@@ -9,7 +9,7 @@ from tussle.engine import Action, AnyAction, Fight, made_up_marks
 from tussle.match import DrawnDice, Match, with_own_picks
 from tussle.odds.opponent import Level, Opponent
 from tussle.odds.play import Play, action_of, legal_aims
-from tussle.rulebook import PASS, Rulebook
+from tussle.rulebook import PASS
 from tussle.text import find
 
 MOST_STEPS = 400
@@ -32,10 +32,6 @@ def harder_than(level: str) -> Level | None:
 def twin_of(sheet: Mapping[str, object]) -> dict[str, object]:
     own = {key: value for key, value in sheet.items() if key != "side"}
     return own | {"name": f"{str(sheet.get('name'))[:90]}'s twin"}
-
-
-def has_bonuses(rulebook: Rulebook) -> bool:
-    return any(claim.worth for move in rulebook.moves.values() for claim in move.claims.values())
 
 
 def is_hers(fight: Fight, who: int) -> bool:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tussle.engine import Action, Aim, Fight, timing_of
 from tussle.match import Match
 from tussle.odds.opponent import Opponent
-from tussle.odds.play import legal_aims
-from tussle.practice.playing import MOST_STEPS, has_bonuses, is_hers
+from tussle.odds.play import has_bonuses, legal_aims
+from tussle.practice.playing import MOST_STEPS, is_hers
 
 _ROUNDING, _NOISE = 1e-7, 0.02
 

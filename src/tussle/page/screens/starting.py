@@ -10,13 +10,14 @@ from tussle.importers import read_stat_blocks
 from tussle.language import Value, describe, read_number
 from tussle.links import LinkedFight
 from tussle.lint import sample_fighters
+from tussle.odds.play import has_bonuses
 from tussle.page import memory
 from tussle.page.dice import with_dice
 from tussle.page.exchange import Reply
 from tussle.page.screens import practice
 from tussle.page.screens.reading import rules_screen
 from tussle.page.visit import Visit
-from tussle.practice import LEVELS, has_bonuses, twin_of
+from tussle.practice import LEVELS, twin_of
 from tussle.render.sheets import stat_block
 from tussle.render.style import Style
 from tussle.rulebook import Rulebook, bundled_names, load_rulebook, read_options, read_sheet, rulebook_from_text

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from tussle.practice import has_bonuses
+from tussle.odds.play import has_bonuses
 from tussle.site.characters.services import characters
 from tussle.site.core.forms import one_of
 from tussle.site.core.picker import Picker

@@ -14,7 +14,7 @@ from tussle.odds.start import Start
 from tussle.render import odds as words
 from tussle.site.core import jobs
 from tussle.site.models import Job
-from tussle.site.odds.services.odds import ADVICE, CHALLENGE, MATCHUP
+from tussle.site.odds.services.odds import ADVICE, CHALLENGE, MATCHUP, play_of
 from tussle.site.odds.services.questions import reporter, rulebook_of
 
 _MOST_LENGTHS = 12
@@ -27,7 +27,8 @@ def work_out_matchup(job: Job) -> dict[str, Any]:
 
     setup, sheets = set_up(rulebook_of(job), job.payload["fighters"], **job.payload["terms"])
     assumed = list(plans(open_fight(setup, sheets, seeded_dice(USUAL_SEED)).fight))
-    odds = forecast(Start.before_opening(setup, sheets), Effort(limits.SITE_ODDS_WORK, heartbeat=reporter(job)))
+    start = Start.before_opening(setup, sheets, play_of(job))
+    odds = forecast(start, Effort(limits.SITE_ODDS_WORK, heartbeat=reporter(job)))
     lengths = words.lengths(odds.length, _MOST_LENGTHS) if odds.length else []
     return {"outcomes": words.outcomes(odds), "remarks": words.remarks(odds, assumed), "lengths": lengths}
 
