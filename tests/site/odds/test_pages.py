@@ -11,6 +11,9 @@ from tests.site.pages.matrix import COMMUNITY, EVERYONE, FIGHT, FIGHTERS, MEMBER
 from tests.site.pages.reading import html_of, text_of
 from tests.site.pages.scene import Scene
 from tests.site.world import client_of, world
+from tussle.builder import build
+from tussle.lint import sample_fighters
+from tussle.site.characters.services import characters
 from tussle.site.communities.services import communities
 from tussle.site.core import jobs
 from tussle.site.models import Bout, Job
@@ -90,9 +93,62 @@ def test_the_calculator_waits_for_the_worker_and_then_answers():
 
 def test_a_character_can_meet_itself_with_another_tactic():
     place = warren()
-    ask(place, defender=place.cast[0].pk, **{"defender-tactic": "pass, defend"})
+    ask(place, defender=place.cast[0].pk, play="tactics", **{"defender-tactic": "pass, defend"})
     work()
     assert Job.objects.get().result["outcomes"] == [["Ash wins", 1, "100%"], ["Ash's twin wins", 0, "0%"]]
+
+
+def test_odds_are_for_best_play_and_a_tap_gives_those_of_the_tactics():
+    place = warren()
+    client = client_of(place.one)
+    address = ask(place, **{"challenger-tactic": "pass, defend"}).redirect_chain[-1][0]
+    work()
+    text = text_of(client.get(address))
+    assert "best move every time, and ticks no bonuses" in text
+    assert "Ash wins 0%" not in text
+    other = client.get(address, {"play": "tactics"})["Location"]
+    work()
+    assert "Ash wins 0%" in text_of(client.get(other))
+    assert client.get(other, {"play": "best"})["Location"] == address
+
+
+def test_a_job_from_before_there_was_a_choice_is_that_of_the_tactics():
+    place = warren()
+    job = odds.matchup(place.one, *place.cast)
+    Job.objects.update(payload={key: value for key, value in job.payload.items() if key != "play"})
+    work()
+    text = text_of(client_of(place.one).get(reverse("matchup", args=["glade", job.pk])))
+    assert "plays the first of its moves" in text
+    assert "With best play" in text
+
+
+def test_the_usual_bonuses_change_the_odds_and_the_result_says_so():
+    place = world("ilrea", challenge_odds=True)
+    client, address = client_of(place.one), reverse("fight-odds", args=[place.challenge(rounds=1).pk])
+    texts = []
+    for asked in ({}, {"bonuses": "usual"}):
+        assert f'hx-get="{address}{"?bonuses=usual" if asked else ""}"' in html_of(client.get(address, asked))
+        work()
+        texts.append(text_of(client.get(address, asked)))
+    assert "ticks no bonuses" in texts[0]
+    assert "ticks the usual bonuses" in texts[1]
+    assert len({str(job.result["outcomes"]) for job in Job.objects.all()}) == 2
+
+
+def test_advice_on_a_secret_pick_is_a_mix_and_is_the_same_whatever_the_other_has_picked():
+    place = world(text=build("secret", {}), advice=True)
+    for owner, name in ((place.one, "Ash"), (place.two, "Birch")):
+        sheet = {**sample_fighters(place.community.rulebook, 1)[0], "name": name}
+        characters.create(place.staff, place.community, sheet, owner.account)
+    asked = []
+    for move in list(place.community.rulebook.moves)[:2]:
+        place.act(bout := place.fight(), "Birch", move)
+        asked.append(odds.advice(place.one, seat := bout.seats.get(name="Ash")))
+    assert asked[0] == asked[1]
+    work()
+    text = text_of(client_of(place.one).get(reverse("seat-advice", args=[seat.pk])))
+    assert text.count("lay it 33.3% of the time") == 3
+    assert "tactics" not in text
 
 
 def test_a_misspelt_tactic_is_shown_at_its_field():

@@ -29,7 +29,9 @@ def test_odds_come_from_the_worker_and_advice_only_where_it_is_on(server, monkey
     pressed = dispatch.pressed
     monkeypatch.setattr(dispatch, "pressed", lambda *arguments: (work(), pressed(*arguments))[1])
     monkeypatch.setattr(client, "POLL_SECONDS", 0.01)
-    assert f"Ash wins: **{ash}%**" in server.two.tap("More…").press("The odds")
+    assert f"Ash wins: **{ash}%**" in (best := server.two.tap("More…").press("The odds"))
+    assert "best move every time" in best
+    assert "plays the first of its moves" in best.press("With their fixed tactics")
     server.two.tap("Accept")
     mover = server.one if server.bout.seats.get(waiting=True).name == "Ash" else server.two
     assert re.search(r"- Bite.*: \*\*[\d.]+%\*\* · hits", mover.tap("More…").press("Advice").text)

@@ -5,6 +5,7 @@ from typing import Any
 
 from tussle.engine import set_up, write_setup
 from tussle.errors import IllegalActionError, InputError
+from tussle.match import save_fight
 from tussle.odds.play import Play, has_bonuses
 from tussle.practice import twin_of
 from tussle.site.characters.services import characters
@@ -90,10 +91,9 @@ def advice(actor: Actor, seat: Seat, play: Play = BEST_PLAY) -> Job:
     bout = seat.bout
     if not bout.community.advice:
         raise ForbiddenError(f"{bout.community.name} has not turned advice on.")
-    if bout.rulebook.picks:
-        raise IllegalActionError("There is no advice on a secret pick: the best one depends on theirs.")
     if not seat.waiting:
         raise IllegalActionError(f"The fight is not waiting for {seat.name}.")
-    barred = [[*aim, why] for aim, why in records.view_of(seat).fight.barred.items()]
-    asked = {"position": bout.position, "fighter": seat.name, "barred": barred}
+    known = records.view_of(seat, actor).known  # Of the secret picks, it holds only those that she made.
+    barred = [[*aim, why] for aim, why in known.barred.items()]
+    asked = {"position": save_fight(known), "fighter": seat.name, "barred": barred}
     return _ask(actor, ADVICE, bout.community, bout.rules, asked, play)

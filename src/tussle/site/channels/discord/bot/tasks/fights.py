@@ -102,7 +102,7 @@ def my_turn(ctx: Context, number: int) -> Reply:
 
 def _own_options(seat: Seat) -> Iterator[Option]:
     view, whose = records.view_of(seat), f"For {seat.name}."
-    if seat.waiting and seat.bout.community.advice and not seat.bout.rulebook.picks:
+    if seat.waiting and seat.bout.community.advice:
         yield Option("Advice", press(odds.advice, seat.pk), f"{whose} The chance to win after each move.")
     for name, label in ((DRAW, "Offer a draw, or agree to one"), (YIELD, seat.bout.rulebook.button_label(YIELD))):
         if any(one.move == name for one in view.legal):
