@@ -1,7 +1,11 @@
 """Pages that wait for the worker show its answer without being reloaded by hand."""
 
-from tests.browser.steps import follow, pick, press, shows, unfold
+from types import SimpleNamespace
+
+from tests.browser.steps import follow, main_button, pick, press, shows, unfold
 from tests.site.odds.test_pages import warren, work
+from tussle.site.core import jobs
+from tussle.site.practice.services import practices
 
 
 def worked_out(page, answer):
@@ -25,6 +29,28 @@ def test_a_player_asks_for_odds_and_advice_on_a_phone(phone):
     page.goto(place.fight().seats.get(name="Ash").get_absolute_url())
     unfold(page, "Your chance to win after each move")
     worked_out(page, "Attack on Birch 28.6%")
+
+
+def test_a_player_practises_forfeits_and_tries_a_harder_one(phone, monkeypatch):
+    def thought(answer):
+        page.locator(".thinking").wait_for()
+        assert jobs.work_once("practice")
+        shows(page, answer)
+
+    monkeypatch.setattr(practices, "secrets", SimpleNamespace(token_hex=lambda _: "a"))  # She wins the roll to start.
+    place = warren()
+    page = phone(place.one, follows=True)
+    page.goto(place.cast[0].get_absolute_url())
+    follow(page, "Practice")
+    page.get_by_role("button", name="Easy").click()
+    page.get_by_role("radio", name="Pass").check()
+    main_button(page).click()
+    thought("Your turn")
+    unfold(page, "Forfeit")
+    press(page, "Forfeit")
+    thought("You played: Pass")
+    press(page, "Try a harder one")
+    shows(page, "Practice · Fair")
 
 
 def test_staff_read_a_balance_report_on_a_phone(phone):

@@ -50,7 +50,7 @@ from tussle.text import find
 Faces = Sequence[int] | EnteredFaces | None
 _BY_JUDGE: Marks = {"staff": True}
 _USUAL_STYLE = Style()
-_WORK_OF_A_MOVE = 600
+_WORK_OF_A_MOVE = 1_200
 
 
 def _dice(faces: Faces) -> DrawnDice | EnteredFaces:

@@ -61,6 +61,11 @@ class Opponent:
 
             self._solution = solution.Solution(effort.budget())
 
+    @property
+    def solves(self) -> bool:
+        """Whether it still tries for exact figures."""
+        return self._solution is not None
+
     def _playouts(self, fight: Fight) -> Playouts:
         return Playouts(self._play, Budget(inf, self._effort.heartbeat), f"{self._effort.seed} {fight.round}")
 

@@ -124,12 +124,14 @@ def test_a_job_from_before_there_was_a_choice_is_that_of_the_tactics():
 
 def test_the_usual_bonuses_change_the_odds_and_the_result_says_so():
     place = world("ilrea", challenge_odds=True)
+    for owner, name in ((place.one, "Ash"), (place.two, "Birch")):
+        place.character(owner, name, health=10, prowess=0, skills=[])
     client, address = client_of(place.one), reverse("fight-odds", args=[place.challenge(rounds=1).pk])
     texts = []
-    for asked in ({}, {"bonuses": "usual"}):
-        assert f'hx-get="{address}{"?bonuses=usual" if asked else ""}"' in html_of(client.get(address, asked))
+    for asked in (f"{address}?bonuses=none", f"{address}?bonuses=usual"):
+        assert f'hx-get="{asked}"' in html_of(client.get(asked))
         work()
-        texts.append(text_of(client.get(address, asked)))
+        texts.append(text_of(client.get(asked)))
     assert "ticks no bonuses" in texts[0]
     assert "ticks the usual bonuses" in texts[1]
     assert len({str(job.result["outcomes"]) for job in Job.objects.all()}) == 2
@@ -142,7 +144,7 @@ def test_advice_on_a_secret_pick_is_a_mix_and_is_the_same_whatever_the_other_has
         characters.create(place.staff, place.community, sheet, owner.account)
     asked = []
     for move in list(place.community.rulebook.moves)[:2]:
-        place.act(bout := place.fight(), "Birch", move)
+        place.act(bout := place.fight(rounds=1), "Birch", move)
         asked.append(odds.advice(place.one, seat := bout.seats.get(name="Ash")))
     assert asked[0] == asked[1]
     work()

@@ -9,6 +9,7 @@ from tests.site.pages.matrix import COMMUNITY, EVERYONE, MEMBERS, Row, mismatche
 from tests.site.pages.reading import html_of, text_of
 from tests.site.pages.scene import Scene
 from tests.site.world import client_of, world
+from tussle import limits
 from tussle.builder import build
 from tussle.lint import sample_fighters
 from tussle.odds.opponent import Opponent
@@ -27,6 +28,8 @@ FRAIL = {"level": 1, "muscle": 8, "resilience": 10, "swiftness": 5, "life": 20}
 @pytest.fixture(autouse=True)
 def quick_thinking(monkeypatch):
     monkeypatch.setattr(thinking, "_WORK_OF_A_MOVE", 10)
+    monkeypatch.setattr(limits, "SITE_ODDS_WORK", 500)
+    monkeypatch.setattr(thinking, "_too_big", [])
     thinking._opponent.cache_clear()
 
 
@@ -102,7 +105,7 @@ def test_a_practice_is_played_to_its_review_and_leaves_nothing_else_behind(playe
     assert "Ash's twin" in text
     while "cards" in player.page.context:
         text = player.move()
-    assert "Your chance to win" in text
+    assert "These figures are exact" in text
     assert "Again" in text
     assert "harder" not in text
     assert stored() == before

@@ -40,6 +40,7 @@ def work_out_advice(job: Job) -> dict[str, Any]:
     fight = load_fight(rulebook_of(job), job.payload["position"])
     barred = {(move, target): why for move, target, why in job.payload.get("barred", ())}
     fight = fight.changed(barred=immutabledict(barred))
-    advice = advise(fight, Effort(limits.SITE_ODDS_WORK, heartbeat=reporter(job)), job.payload["fighter"])
+    effort = Effort(limits.SITE_ODDS_WORK, heartbeat=reporter(job))
+    advice = advise(fight, effort, job.payload["fighter"], play_of(job))
     moves = [words.advice_row(one)._asdict() for one in advice]
     return {"moves": moves, "remarks": [words.advice_remark(advice)]}

@@ -1,6 +1,7 @@
 """What the worker does for a practice: the opponent's moves, and then the review, a short piece in each job."""
 
 import json
+from collections import deque
 from functools import lru_cache
 from itertools import islice
 
@@ -18,12 +19,14 @@ from tussle.site.practice.services.practices import THINKING, is_over, replayed,
 
 _WORK_OF_A_MOVE = 1_500
 _MOST_MOVES, _MOST_ESTIMATES = 4, 4
+_too_big = deque[str](maxlen=500)
+"""The duels that could not be solved, since each try takes seconds."""
 
 
 @lru_cache(maxsize=4)
-def _opponent(duel: str, bonuses: bool) -> Opponent:
+def _opponent(duel: str, bonuses: bool, exact: bool) -> Opponent:
     """Kept for each duel, since it remembers what it has solved."""
-    return Opponent(Effort(limits.SITE_ODDS_WORK, _WORK_OF_A_MOVE), Play(best=True, claims=bonuses))
+    return Opponent(Effort(limits.SITE_ODDS_WORK, _WORK_OF_A_MOVE), Play(best=True, claims=bonuses), exact)
 
 
 def _answer(practice: Practice, match: Match, opponent: Opponent) -> None:
@@ -48,6 +51,8 @@ def think(job: Job) -> None:
     rulebook_of(job)
     if practice := Practice.objects.filter(pk=job.payload["practice"], reviewed=False).first():
         # A community has one thread at a time, so no two threads share an opponent.
-        duel = json.dumps([practice.community_id, practice.rules_id, practice.start])
-        match, opponent = replayed(practice), _opponent(duel, practice.bonuses)
+        duel = json.dumps([practice.community_id, practice.rules_id, practice.start, practice.bonuses])
+        match, opponent = replayed(practice), _opponent(duel, practice.bonuses, duel not in _too_big)
         (_review if is_over(practice, match) else _answer)(practice, match, opponent)
+        if not opponent.solves and duel not in _too_big:
+            _too_big.append(duel)
