@@ -5,6 +5,7 @@ from typing import Any
 from tussle.engine import status
 from tussle.match import Match
 from tussle.practice import Rated, decisions, harder_than, latest, review_of
+from tussle.render.markup import Line
 from tussle.render.posts import turn_remarks, turns_of
 from tussle.site.models import Practice
 from tussle.site.practice.services import practices
@@ -12,16 +13,19 @@ from tussle.widgets.practice import review_html
 from tussle.widgets.standing import standing, told
 
 
+def _turns(match: Match, since: int) -> list[list[tuple[bool, Line]]]:
+    turns = turns_of(entry for entry in match.entries[since:] if not entry.commitment)
+    return [lines for turn in turns if (lines := told(turn_remarks(match.fight.setup.rulebook, turn)))]
+
+
 def fight_so_far(practice: Practice, match: Match) -> dict[str, Any]:
-    fight, rulebook, since = match.fight, practice.rules.rulebook, latest(match)
-    turns = turns_of(entry for entry in match.entries if not entry.commitment)
-    log = [(turn[-1].step, lines) for turn in turns if (lines := told(turn_remarks(rulebook, turn)))]
+    fight = match.fight
     return {
         "practice": practice,
         "names": fight.names,
-        "standing": standing(rulebook, status(fight), practices.pictured(practice, fight.names)),
-        "news": [lines for step, lines in log if step >= since],
-        "log": [lines for _, lines in log],
+        "standing": standing(fight.setup.rulebook, status(fight), practices.pictured(practice, fight.names)),
+        "news": _turns(match, latest(match)),
+        "log": _turns(match, 0),
     }
 
 
