@@ -1,5 +1,6 @@
 """Best play in each cell of one node, given the value of every row against every column."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from math import prod
 from typing import Any
@@ -13,7 +14,12 @@ from tussle.odds.vector.splitter import BoolArray, Chances
 
 _PIVOTS_FOR_A_LINE = 10
 _ROUNDING = 1e-14
-_SMALLEST_PIVOT = 1e-13
+_PRECISIONS: list[tuple[Callable[[Any], Any], float, float]] = [
+    (np.asarray, _ROUNDING, 4),
+    (np.longdouble, _ROUNDING, 20),
+    (np.vectorize(Fraction), 0, 10_000),
+]
+"""Ways to hold numbers, each with its rounding and its price. A game goes to the next if its mixes fail their check."""
 
 
 def best_of(values: Chances, allowed: BoolArray) -> Chances:
@@ -32,7 +38,7 @@ def _one_best(values: Chances, allowed: BoolArray, urgent: int) -> tuple[Chances
     return best, chosen
 
 
-def _simplex(games: NDArray[Any], rounding: float, smallest: float) -> tuple[Chances, Chances]:
+def _simplex(games: NDArray[Any], rounding: float) -> tuple[Chances, Chances]:
     """Both mixes of each game, whose values are all above 0. It takes floats, or fractions for no rounding."""
     count, rows, columns = games.shape
     # The columns get as much weight as they can while no row earns over 1. The rows' weights are the prices of that.
@@ -48,7 +54,7 @@ def _simplex(games: NDArray[Any], rounding: float, smallest: float) -> tuple[Cha
         unfinished, entering = unfinished[gains], prices.argmin(axis=1)[gains]
         part, each = tables[unfinished], np.arange(len(unfinished))
         column = part[each, :, entering]
-        usable = column[:, :rows] > smallest
+        usable = column[:, :rows] > 10 * rounding
         leaving = np.where(usable, part[:, :rows, -1] / np.where(usable, column[:, :rows], 1), np.inf).argmin(axis=1)
         row = part[each, leaving] / column[each, leaving, None]
         part -= column[:, :, None] * row[:, None, :]
@@ -67,8 +73,8 @@ def _as_mix(weights: Chances, allowed: BoolArray) -> Chances:
 
 def _mixed(table: Chances, allowed: Allowed, budget: Budget) -> tuple[Chances, Mixes]:
     rows, columns, *shape = table.shape
-    check_cases(cells := (rows + 1) * (rows + columns + 1) * prod(shape))
-    budget.spend_on_cells(150_000 + 4 * cells * min(rows, columns))
+    cells_each = (rows + 1) * (rows + columns + 1)
+    check_cases(cells_each * prod(shape))
     table = table.reshape(rows, columns, -1)
     first, second = (np.broadcast_to(one, (len(one), *shape)).reshape(len(one), -1) for one in allowed)
     legal = first[:, None] & second
@@ -76,16 +82,15 @@ def _mixed(table: Chances, allowed: Allowed, budget: Budget) -> tuple[Chances, M
     # From 1 to 2, however near the values are. An illegal line is worse than any other for whoever would play it.
     games = np.where(legal, 1 + (table - low) / np.where(high - low > _ROUNDING, high - low, np.inf), 0.5)
     games = np.moveaxis(np.where(second, games, 3), -1, 0)
-    mine, theirs = _simplex(games, _ROUNDING, _SMALLEST_PIVOT)
-    for attempt in ("floats", "fractions"):
+    mine, theirs, unsure = np.ones((len(games), rows)), np.ones((len(games), columns)), np.ones(len(games), bool)
+    for as_numbers, rounding, price in _PRECISIONS:
+        budget.spend_on_cells(150_000 + price * int(unsure.sum()) * cells_each * min(rows, columns))
+        mine[unsure], theirs[unsure] = _simplex(as_numbers(games[unsure]), rounding)
         with np.errstate(invalid="ignore"):
             mixes = _as_mix(mine, first), _as_mix(theirs, second)
         most, least = best_of(against(table, mixes[1]), first), -best_of(against(seen_by(1, table), mixes[0]), second)
         if not (unsure := ~(most - least <= TIE / 4)).any():
             return ((most + least) / 2).reshape(shape), (mixes[0].reshape(-1, *shape), mixes[1].reshape(-1, *shape))
-        if attempt == "floats":
-            budget.spend(int(unsure.sum()) * rows * columns / 2)
-            mine[unsure], theirs[unsure] = _simplex(np.vectorize(Fraction)(games[unsure]), 0, 0)
     raise TooBigError("its secret picks cannot be worked out closely enough")
 
 

@@ -55,7 +55,7 @@ class Step(NamedTuple):
         """What it costs to carry a grid along it, in cells."""
         (first, second, _), (rows, columns) = self.kernel, self.target.shape
         sums = (0 if first is None else first.size * columns) + (0 if second is None else second.size * rows)
-        return 1_000 + rows * columns / 2 + sums / 50
+        return 1_000 + rows * columns / 2 + sums / 80
 
 
 @dataclass(eq=False)
