@@ -112,7 +112,7 @@ def _settles(group: Group) -> bool:
         if _full_pass(group) <= TIE or not group.has_cycles:
             return True
         in_use = _in_use(group)
-        for _ in range(min(passes + 2, _MOST_PASSES - passes)):
+        for _ in range(min(passes + 4, _MOST_PASSES - passes)):
             passes += 1
             if _quick_pass(group, in_use) <= TIE / 2:
                 break
