@@ -146,23 +146,31 @@ def balance(
         Literal["best", "tactic"] | None, typer.Option(help="How fighters play. Best, unless said.")
     ] = None,
     claims: Annotated[Literal["none", "usual"], typer.Option(help="The bonuses that they tick.")] = "none",
-    best_moves: Annotated[bool, typer.Option("--best-moves/--usual-moves", help="As --play best, or tactic.")] = True,
+    best_moves: Annotated[
+        bool | None, typer.Option("--best-moves/--usual-moves", help="As --play best, or tactic.")
+    ] = None,
+    all_builds: Annotated[
+        bool, typer.Option("--all-builds", help="Study every starting build, with the usual moves.")
+    ] = False,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report.")] = Path("balance-report"),
     cores: Annotated[int | None, typer.Option(min=1, max=61, metavar="N", help="Use so many, and not all.")] = None,
     seed: Annotated[str | None, typer.Option(help="The seed for duels that have to be sampled.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find out whether a game is fair, and write a report."""
-    from tussle.cli.commands.balance import print_balance, rulebook_named, settings_in, with_roster
+    from tussle.cli.commands.balance import check_all_builds, print_balance, rulebook_named, settings_in, with_roster
     from tussle.odds.balance.question import Question
     from tussle.odds.effort import USUAL_SEED
     from tussle.odds.play import Play
 
     rules, options = rulebook_named(rulebook), settings_in(option or (), "--option")
     changed = settings_in(change or (), "--change")
-    assumed = Play(best=play == "best" if play else best_moves, claims=claims == "usual")
+    best = play == "best" if play else not all_builds if best_moves is None else best_moves
+    if all_builds:
+        check_all_builds(rules, roster, best)
+    assumed = Play(best=best, claims=claims == "usual")
     question = Question(rules, None, options, changed, rounds, turns, assumed, seed or USUAL_SEED)
-    print_balance(question if roster is None else with_roster(question, roster), out, cores, as_json)
+    print_balance(question if roster is None else with_roster(question, roster), out, cores, as_json, all_builds)
 
 
 @command()

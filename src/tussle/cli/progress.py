@@ -38,3 +38,7 @@ class Progress(AbstractContextManager["Progress"]):
 
     def share(self, done: int, whole: int) -> None:
         self._show(f"{self._doing}: {done / whole:.0%}")
+
+    def stage(self, doing: str, done: int, whole: int) -> None:
+        """Counts one of several stages. `whole` is 0 if it is not known."""
+        self._show(f"{doing}: {done / whole:.0%}" if whole else f"{doing}: {done:,}")

@@ -1,5 +1,6 @@
 """Work that is shared between builds gives the odds that each duel has on its own."""
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -11,7 +12,9 @@ from tussle import LimitError, RuleError
 from tussle.builder.building import build
 from tussle.odds.balance.question import Question, games_of
 from tussle.odds.builds.listing import all_builds
+from tussle.odds.builds.means import Means
 from tussle.odds.builds.study import pairings_of, study_all_builds
+from tussle.odds.play import Play
 from tussle.rulebook import rulebook_from_text
 
 PAIRS = 6
@@ -69,15 +72,15 @@ ONE_BY_ONE = {
 }
 
 
-def compared(rulebook, cores=1, **terms):
+def compared(rulebook, cores=1, claims=False, **terms):
     """Checks seeded pairs against ordinary odds, and gives how far each stage of the work went."""
-    question, stages = Question(rulebook, **terms), {}
+    question, stages = Question(rulebook, play=Play(claims=claims), **terms), {}
     (played,) = games_of(question)
     builds = all_builds(played, quietly)
-    found = pairings_of(question, played, builds, cores, lambda doing, done, whole: stages.update({doing: done}))
+    found = pairings_of(question, played, builds, Means(lambda doing, done, _: stages.update({doing: done}), cores))
     pairs = list(product(range(len(builds)), repeat=2))
     for pair in Random(1).sample(pairs, min(PAIRS, len(pairs))):
-        odds = exact(before(rulebook, *(builds[one].sheet for one in pair), **terms))
+        odds = exact(replace(before(rulebook, *(builds[one].sheet for one in pair), **terms), play=question.play))
         cell = tuple(found.kinds[one] for one in pair)
         expected = odds.wins["A"] - odds.wins["B"], 1 - odds.endless
         assert (found.lead[cell], found.ends[cell]) == pytest.approx(expected, abs=1e-10)
@@ -94,7 +97,7 @@ def test_duels_are_solved_one_by_one_where(case):
     assert SINGLY in compared(game(ONE_BY_ONE[case]))
 
 
-@pytest.mark.parametrize("terms", [{"rounds": 3}, {"turns": 3}, {"options": {"die": 4}, "cores": 2}])
+@pytest.mark.parametrize("terms", [{"rounds": 3}, {"turns": 3}, {"options": {"die": 4}, "cores": 2, "claims": True}])
 def test_ilrea_is_right_under_other_terms(terms):
     assert SINGLY not in compared(ilrea(2), **terms)
 
@@ -131,7 +134,7 @@ def test_the_templates_are_right(template, answers):
 
 def test_a_rule_that_fails_is_named_with_its_builds():
     with pytest.raises(RuleError, match=r"(?s)The rules can fail for .*guard 2.*moves.Hit.does.*divides by zero"):
-        study_all_builds(Question(game(hit("foe loses 1 + 2 // (foe.guard - 2) grit", BLOW))), 1, quietly)
+        study_all_builds(Question(game(hit("foe loses 1 + 2 // (foe.guard - 2) grit", BLOW))), Means(quietly))
 
 
 @pytest.mark.parametrize(
@@ -140,9 +143,9 @@ def test_a_rule_that_fails_is_named_with_its_builds():
 )
 def test_too_much_work_is_refused_with_the_count_and_the_limit(text, work, duels):
     with pytest.raises(LimitError, match=f"make {duels} different duels: for duels of this size, the limit is [0-9]"):
-        study_all_builds(Question(game(text), rounds=2_400, work=work), 1, quietly)
+        study_all_builds(Question(game(text), rounds=2_400), Means(quietly, work=work))
 
 
 def test_a_game_with_no_exact_odds_is_refused():
     with pytest.raises(LimitError, match="no exact odds, since a pool holds more than 1,000"):
-        study_all_builds(Question(game('pools.grit.full = "2000 + me.heart"')), 1, quietly)
+        study_all_builds(Question(game('pools.grit.full = "2000 + me.heart"')), Means(quietly))

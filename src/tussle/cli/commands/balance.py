@@ -2,27 +2,29 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import typer
 
 from tussle import limits
-from tussle.cli.output import Format, print_json
+from tussle.cli.output import Format, print_json, say
 from tussle.cli.piped import file_or_pipe
 from tussle.cli.progress import Progress
 from tussle.errors import InputError, in_file
 from tussle.importers import read_fitting_sheets
 from tussle.odds.balance.pool import all_cores
 from tussle.odds.balance.question import Question, games_of
-from tussle.odds.balance.result import Balance
 from tussle.odds.balance.study import balance
+from tussle.odds.builds.listing import creation_of
+from tussle.odds.builds.means import Means
 from tussle.render.balance.advice import summary
 from tussle.render.balance.page import report_page
 from tussle.render.balance.pictures import pictures
 from tussle.render.balance.tables import balance_data, csv_files
-from tussle.render.markup import BBCODE, MESSAGE
+from tussle.render.markup import BBCODE, MESSAGE, Line
 from tussle.rulebook import Rulebook, load_rulebook
 from tussle.text import quoted
 
@@ -60,32 +62,59 @@ def _make_room(folder: Path) -> None:
         raise InputError("This folder holds other files, so it was left as it is.", "Choose a new one with --out.")
 
 
-def _files(found: Balance) -> dict[str, bytes]:
-    texts = {_REPORT: report_page(found), "summary.txt": BBCODE.lines(summary(found, short=True)) + "\n"}
-    return {name: text.encode() for name, text in texts.items()} | csv_files(found) | dict(pictures(found))
+class _Report(NamedTuple):
+    page: str
+    post: Iterable[Line]
+    files: dict[str, bytes]
+    data: dict[str, object]
+    lines: Iterable[Line]
 
 
-def _write(folder: Path, found: Balance | None) -> None:
+def _of_fighters(question: Question, cores: int, progress: Progress) -> _Report:
+    found = balance(question, cores, progress.share)
+    files = csv_files(found) | dict(pictures(found))
+    return _Report(report_page(found), summary(found, short=True), files, balance_data(found), summary(found))
+
+
+def _of_all_builds(question: Question, cores: int, progress: Progress) -> _Report:
+    # These load SciPy, which takes longer than a small study.
+    from tussle.odds.builds.study import study_all_builds
+    from tussle.render.balance import builds, builds_report
+
+    found = study_all_builds(question, Means(progress.stage, cores))
+    files, lines = builds_report.csv_files(found) | dict(builds_report.pictures(found)), list(builds.summary(found))
+    return _Report(builds_report.report_page(found), lines, files, builds_report.builds_data(found), lines)
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
     with in_file(str(folder)):
         try:
             _make_room(folder)
-            for name, content in _files(found).items() if found else ():
+            for name, content in files.items():
                 (folder / name).write_bytes(content)
         except OSError as error:
             raise InputError(f"The report cannot be written: {error.strerror}.", "Choose another --out.") from None
 
 
-def print_balance(question: Question, folder: Path, cores: int | None, as_json: bool) -> None:
+def check_all_builds(rulebook: Rulebook, roster: Path | None, best: bool) -> None:
+    if roster:
+        raise InputError("This studies the starting builds, and not a roster.", "Leave one out.", ("--all-builds",))
+    if best:
+        raise InputError("This uses the usual moves, and not best play.", "Leave one out.", ("--all-builds",))
+    creation_of(rulebook)
+
+
+def print_balance(question: Question, folder: Path, cores: int | None, as_json: bool, all_builds: bool) -> None:
     if len(games_of(question)) == 1 and question.change:
         raise InputError("This changes no option.", "Give a value other than the present one.", ("--change",))
-    _write(folder, None)  # A folder that will not do is refused before the long work.
+    _write(folder, {})  # A folder that will not do is refused before the long work.
     with Progress("Working out the duels") as progress:
-        found = balance(question, cores or all_cores(), progress.share)
-    _write(folder, found)
+        found = (_of_all_builds if all_builds else _of_fighters)(question, cores or all_cores(), progress)
+    _write(
+        folder, {_REPORT: found.page.encode(), "summary.txt": f"{BBCODE.lines(found.post)}\n".encode()} | found.files
+    )
     if as_json:
-        print_json(balance_data(found) | {"report": str(folder / _REPORT)})
+        print_json(found.data | {"report": str(folder / _REPORT)})
     else:
-        typer.echo(Format.TEXT.markup.lines(summary(found)))
-        typer.echo(
-            MESSAGE.line((f"Open {folder / _REPORT} for the charts. Pictures, a post and tables are beside it.",))
-        )
+        typer.echo(Format.TEXT.markup.lines(found.lines))
+        say(f"Open {folder / _REPORT} for the charts. Pictures, a post and tables are beside it.")

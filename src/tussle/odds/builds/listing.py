@@ -1,21 +1,20 @@
 """Lists every new character that spends all of its points."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import ceil, comb, floor, inf, prod
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tussle import limits
 from tussle.campaign import Game, created
 from tussle.errors import InputError, LimitError, TussleError
-from tussle.language import Value, as_whole, describe, tree
+from tussle.language import Value, as_whole, tree
 from tussle.lint import sample_fighters
+from tussle.odds.builds.means import FEWER, Progress
 from tussle.rulebook import Creation, Formula, Rulebook, read_sheet, sheet_scope
 from tussle.text import capital, either
 
-Progress: TypeAlias = Callable[[str, int, int], None]
-"""Takes what is being done, how much of it is done, and how much there is."""
 _TRIED_FOR_A_BUILD = 10
 """So many more spreads than the limit are looked at, since a rulebook's checks may rule out most of them."""
 _SAMPLED = 300
@@ -28,6 +27,13 @@ class Build(NamedTuple):
     """Keyed as in a script, without a name."""
     chosen: Mapping[str, Value]
     spent: Mapping[str, int]
+
+
+def picked(label: str, value: Value) -> str:
+    """A starting choice in words."""
+    if isinstance(value, bool):
+        return label if value else f"not {label}"
+    return value if isinstance(value, str) else f"no {label}" if value is None else f"{label} {value}"
 
 
 def _fields_read(rulebook: Rulebook, formulas: Iterable[Formula]) -> set[str]:
@@ -67,7 +73,7 @@ def _choices(rulebook: Rulebook, creation: Creation) -> dict[str, Sequence[Value
 
 def _too_many(count: str, what: str = "starting builds") -> LimitError:
     cause = f"There are {count} {what}: the limit is {limits.BALANCE_BUILDS:,}."
-    return LimitError(cause, "Study a roster, or give fewer points.")
+    return LimitError(cause, FEWER)
 
 
 class _Spreads:
@@ -120,9 +126,7 @@ class _Spreads:
         if state.points:
             raise InputError("It has points left over.")
         label = self._game.rulebook.label
-        chosen = " ".join(
-            one if isinstance(one, str) else f"{label(name)} {describe(one)}" for name, one in self._chosen.items()
-        )
+        chosen = ", ".join(picked(label(name), one) for name, one in self._chosen.items())
         name = ": ".join(filter(None, (chosen, ", ".join(f"{label(stat)} {stats[stat]}" for stat in stats))))
         return Build(capital(name), {k: v for k, v in state.sheet.items() if k != "name"}, self._chosen, spent)
 

@@ -8,13 +8,26 @@ from typing import NamedTuple
 import numpy as np
 
 from tussle.language import Value
+from tussle.odds.balance.question import Question
 from tussle.odds.builds.listing import Build
-from tussle.odds.builds.pairings import Pairings
+from tussle.odds.vector.splitter import Chances, IntArray
 from tussle.rulebook import Rulebook
 
 STALEMATE = 0.01
 """A pairing with more of a chance than this of never ending is a stalemate."""
 _TIE = 1e-9
+
+
+class Pairings(NamedTuple):
+    """The matrices have a row for each kind of challenger, and a column for each kind of defender."""
+
+    kinds: IntArray
+    """Each build's kind. The rules cannot tell builds of one kind apart."""
+    lead: Chances
+    """The challenger's chance to win, less the defender's."""
+    ends: Chances
+    fails: Chances
+    """The chance that a rule fails."""
 
 
 class Standing(NamedTuple):
@@ -49,11 +62,13 @@ class BuildStudy:
 
 @dataclass(frozen=True)
 class AllBuilds:
-    rulebook: Rulebook
-    rounds: int | None
-    turns: int | None
+    question: Question
     before: BuildStudy
     after: BuildStudy | None = None
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.question.rulebook
 
 
 def summed_up(options: Mapping[str, Value], builds: Sequence[Build], pairings: Pairings) -> BuildStudy:

@@ -1,6 +1,7 @@
 """Solves the duels one by one, and once for all builds that agree on every field that a duel reads."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count, product
 from statistics import fmean
@@ -9,14 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tussle import limits
-from tussle.engine import Setup, set_up
+from tussle.engine import set_up
 from tussle.odds.balance.pool import Experiment, runner
 from tussle.odds.budget import Budget
 from tussle.odds.builds.facts import SEATS, Fact, Facts, Watch
-from tussle.odds.builds.listing import Build, Progress
-from tussle.odds.builds.pairings import Pairings, too_much_work
+from tussle.odds.builds.listing import Build
+from tussle.odds.builds.means import Means
+from tussle.odds.builds.result import Pairings
 from tussle.odds.exact.graph import Graph
 from tussle.odds.exact.solve import exact_odds
+from tussle.odds.play import Play
 from tussle.odds.start import Start
 from tussle.rulebook import Sheet, rulebook_from_text
 
@@ -29,10 +32,12 @@ class Rules(NamedTuple):
     options: Mapping[str, object]
     rounds: int | None
     turns: int | None
+    claims: bool
 
-    def set_up(self, pair: Sequence[Build]) -> tuple[Setup, list[Sheet]]:
+    def start(self, pair: Sequence[Build]) -> Start:
         named = [build.sheet | {"name": name} for build, name in zip(pair, SEATS, strict=True)]
-        return set_up(rulebook_from_text(self.text, self.file), named, self.options, self.rounds, self.turns)
+        setup, sheets = set_up(rulebook_from_text(self.text, self.file), named, self.options, self.rounds, self.turns)
+        return Start.before_opening(setup, sheets, Play(claims=self.claims))
 
 
 class _Duel(NamedTuple):
@@ -43,10 +48,10 @@ class _Duel(NamedTuple):
 
 
 def _duel(rules: Rules, pair: Sequence[Build], work: float) -> _Duel:
-    setup, sheets = rules.set_up(pair)
-    watches, budget = [Watch(dict[Any, Any](sheet.values)) for sheet in sheets], Budget(work)
-    start = Start.before_opening(setup, [watch.sheet(seat) for seat, watch in enumerate(watches)])
-    odds = exact_odds(Graph(budget), start, charted=False)
+    start, budget = rules.start(pair), Budget(work)
+    watches = [Watch(dict[Any, Any](sheet.values)) for sheet in start.entering]
+    watched = replace(start, entering=tuple(watch.sheet(seat) for seat, watch in enumerate(watches)))
+    odds = exact_odds(Graph(budget, rules.claims), watched, charted=False)
     lead = odds.wins[SEATS[0]] - odds.wins[SEATS[1]]
     return _Duel(lead, 1 - odds.endless, watches[0].read | watches[1].read, budget.spent)
 
@@ -55,19 +60,17 @@ def duel(rules: Rules, pair: Sequence[Build], work: float = limits.ODDS_WORK) ->
     return Experiment(f"{pair[0].name} against {pair[1].name}", partial(_duel, rules, pair, work))
 
 
-def solved_singly(
-    rules: Rules, builds: Sequence[Build], sheets: Sequence[Sheet], work: float, cores: int, progress: Progress
-) -> Pairings:
+def solved_singly(rules: Rules, builds: Sequence[Build], sheets: Sequence[Sheet], means: Means) -> Pairings:
     """Raises TooBigError for a duel that exact odds do not reach."""
     facts = Facts([dict[Any, Any](sheet.values) for sheet in sheets])
     duels: dict[tuple[int, ...], _Duel] = {}
-    each = min(limits.ODDS_WORK, max(limits.BALANCE_WORK, work / len(builds) ** 2))
+    each = min(limits.ODDS_WORK, max(limits.BALANCE_WORK, means.work / len(builds) ** 2))
     done, pairs = count(1), list[tuple[int, ...]]()
-    with runner(cores, lambda: progress("Working out the duels one by one", next(done), len(pairs))) as run:
+    with runner(means.cores, lambda: means.progress("Working out the duels one by one", next(done), len(pairs))) as run:
         while True:  # One build stands for its kind only as long as nothing else about it is read.
             firsts, kinds = facts.kinds({fact for one in duels.values() for fact in one.read})
-            if duels and (needed := len(firsts) ** 2 * fmean(one.work for one in duels.values())) > work:
-                raise too_much_work(len(firsts) ** 2, needed, work)
+            means.check_kinds(len(firsts))
+            means.check_work(len(firsts) ** 2, len(firsts) ** 2 * fmean([one.work for one in duels.values()] or [0]))
             pairs = list(product(firsts.tolist(), repeat=2))
             if not (new := [pair for pair in pairs if pair not in duels]):
                 break

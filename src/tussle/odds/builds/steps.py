@@ -1,25 +1,25 @@
 """What one action does for each pair of builds. The engine plays it once for all that agree on what it reads."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from immutabledict import immutabledict
 
-from tussle.engine import ActionContext, Fight, Fighter, FightScope, Level, Setup, bring_in, get_ready
+from tussle.engine import ActionContext, Fight, Fighter, FightScope, Level, bring_in, get_ready
 from tussle.errors import TussleError
 from tussle.language import Number, Value
 from tussle.odds.budget import Budget, TooBigError
-from tussle.odds.builds.backward import ENDS, FAILS, LEAD, Step
+from tussle.odds.builds.backward import FAILS, Step
 from tussle.odds.builds.facts import SEATS, Fact, Facts, Unread, Watch
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import Grid, main_pool
-from tussle.odds.exact.kernels import Kernel, chance_on_grid, kernels_of, merged
-from tussle.odds.exact.limit import FAR_OFF, to_the_limit
+from tussle.odds.exact.kernels import After
+from tussle.odds.exact.transitions import Gathering, Transitions
 from tussle.odds.start import Start
-from tussle.odds.vector.playing import play_answered, run_on
+from tussle.odds.vector.playing import Outcome, play_answered, run_on
 from tussle.odds.vector.splitter import IntArray, Splitter
 from tussle.rulebook import Sheet
 
@@ -97,8 +97,8 @@ class _Table:
 class Steps:
     """Raises TooBigError where a build's pools cannot be filled without knowing its foe or rolling."""
 
-    def __init__(self, setup: Setup, sheets: Sequence[Sheet], budget: Budget, played: Callable[[], None]) -> None:
-        empty = Start.before_opening(setup, ()).fight
+    def __init__(self, start: Start, sheets: Sequence[Sheet], budget: Budget, played: Callable[[], None]) -> None:
+        empty, self._claims = start.fight, start.play.claims
         self.budget, self._played = budget, played
         self._splitter: Splitter[ExactCases] = Splitter(budget)
         self._pool = main_pool(empty)
@@ -118,6 +118,7 @@ class Steps:
             builds.append({**sheet.values, **parts, CELL: cell[0]})
         self.facts = Facts(builds)
         own = {pool: Level(_OWN, _OWN, None if level.full is None else _OWN) for pool, level in levels[0].items()}
+        # Fighters that are still `arriving` mark the situation before the opening rolls.
         self.opening = twins(immutabledict(own)).changed(arriving=tuple(_NOBODY))
         self.read: set[Fact] = {CELL}
         self.situations: list[Fight] = []
@@ -154,9 +155,9 @@ class Steps:
             fighters.append(one._replace(sheet=sheet, pools=immutabledict(pools)))
         return after.changed(fighters=tuple(fighters))
 
-    def _outcomes(self, fight: Fight) -> Any:
+    def _outcomes(self, fight: Fight) -> Iterable[tuple[ExactCases, Outcome]]:
         if not fight.arriving:
-            return play_answered(self._splitter, ExactCases(), fight)
+            return play_answered(self._splitter, ExactCases(), fight, self._claims)
         sheets, pools = [one.sheet for one in fight.fighters], [one.pools for one in fight.fighters]
         empty, enter = fight.changed(fighters=(), arriving=()), partial(bring_in, sheets=sheets, filled=pools)
         return self._splitter.branches(ExactCases(), lambda: run_on(self._splitter, empty, enter))
@@ -167,31 +168,29 @@ class Steps:
         fight, healths = grid.filled(situation.changed(fighters=dressed), grid.places)
         for watch, fighter in zip(watches, fight.fighters, strict=True):
             watch.below = {(pool, "full"): level.now for pool, level in fighter.pools.items()}
-        edges: dict[int, list[Kernel]] = defaultdict(list)
-        exits, used = np.zeros((FAILS + 1, *grid.shape)), 0
-        for cases, after in self._outcomes(fight):
-            if isinstance(after, TussleError):
-                exits[[ENDS, FAILS]] += chance_on_grid(cases, grid.shape)
-                used = FAR_OFF  # How far it got is unknown, and a limit might have come first.
-                continue
-            used = max(used, to_the_limit(fight) - to_the_limit(after))
-            if after.over:
-                exits[ENDS] += (chances := chance_on_grid(cases, grid.shape))
-                exits[LEAD] += chances * ((SEATS[0] in after.winners) - (SEATS[1] in after.winners))
-                continue
-            for part, (emptied, places) in self._splitter.results(cases, partial(grid.emptied, after, healths), 0.2):
-                target = self._stripped(emptied, fight)
-                edges[self._number(target, target, self.situations)] += kernels_of(
-                    part, places, grid.shape, grid.shape, self.budget
-                )
+        gathering = Gathering[int](grid, fight)
+
+        def emptied(after: Fight) -> tuple[int, After]:
+            after, places = grid.emptied(after, healths)
+            target = self._stripped(after, fight)
+            return self._number(target, target, self.situations), places
+
+        for cases, outcome in self._outcomes(fight):
+            gathering.add(cases, outcome, emptied)
         for watch in watches:
             watch.below = {}  # A rule may have kept the number, such as in an effect.
-        kernels = [(target, grid.shared_kernel(one)) for target in sorted(edges) for one in merged(edges[target])]
+        return self._step_number(gathering.transitions())
+
+    def _step_number(self, transitions: Transitions[int]) -> int:
+        edges, endings, used = transitions
+        exits = np.zeros((FAILS + 1, *self.grid.shape))
+        for end, _, chances in endings:
+            winner = SEATS.index(end[0]) if isinstance(end, tuple) else None
+            exits += np.multiply.outer(((winner == 0) - (winner == 1), 1, isinstance(end, TussleError)), chances)
+        kernels = [(target, kernel) for target, _, kernel in sorted(edges, key=lambda edge: edge[0])]
         outline = Outline(tuple((to, one.first is not None, one.second is not None) for to, one in kernels), used)
-        step = Step(grid.shared(exits if exits[FAILS].any() else exits[:FAILS]), [kernel for _, kernel in kernels])
-        # Equal matrices are stored once, so their addresses tell equal steps.
-        arrays = (step.exits, *(matrix for one in step.kernels for matrix in one[:2] if matrix is not None))
-        key = outline, *(array.ctypes.data for array in arrays), *(one.scale for one in step.kernels)
+        step = Step(self.grid.shared(exits if exits[FAILS].any() else exits[:FAILS]), [one for _, one in kernels])
+        key = outline, id(step.exits), *map(id, step.kernels)  # The grid stores equal ones once.
         if (number := self._number(key, step, self.steps)) == len(self.outline_of):
             self.outline_of.append(self._number(outline, outline, self.outlines))
         return number

@@ -10,32 +10,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tussle import limits
 from tussle.campaign import Game
 from tussle.errors import LimitError
 from tussle.odds.balance.pool import runner
 from tussle.odds.balance.question import Question, games_of
 from tussle.odds.budget import TooBigError
-from tussle.odds.builds.listing import Build, Progress, all_builds
-from tussle.odds.builds.pairings import Pairings
-from tussle.odds.builds.result import AllBuilds, BuildStudy, summed_up
+from tussle.odds.builds.listing import Build, all_builds
+from tussle.odds.builds.means import Means
+from tussle.odds.builds.result import AllBuilds, BuildStudy, Pairings, summed_up
 from tussle.odds.builds.singly import Rules, duel, solved_singly
 from tussle.odds.builds.together import solved_together
 from tussle.rulebook import as_written, read_sheet
 
 
-def pairings_of(question: Question, game: Game, builds: Sequence[Build], cores: int, progress: Progress) -> Pairings:
-    rulebook, work = game.rulebook, min(question.work, limits.BALANCE_BUILDS_WORK)
+def pairings_of(question: Question, game: Game, builds: Sequence[Build], means: Means) -> Pairings:
+    rulebook, terms = game.rulebook, (question.rounds, question.turns, question.play.claims)
     options = {name: as_written(one) for name, one in game.options.items()}
     if rulebook.summons:
         raise TooBigError("fighters can be summoned into it")
-    rules = Rules(rulebook.document.text, rulebook.document.name, options, question.rounds, question.turns)
+    rules = Rules(rulebook.document.text, rulebook.document.name, options, *terms)
     sheets = [read_sheet(rulebook, game.options, build.sheet | {"name": "New"}) for build in builds]
     try:
-        pairings = solved_together(rules.set_up(builds[:2])[0], sheets, work, cores, progress)
+        pairings = solved_together(rules.start(builds[:2]), sheets, means)
     except TooBigError:
         pairings = None
-    pairings = pairings or solved_singly(rules, builds, sheets, work, cores, progress)
+    pairings = pairings or solved_singly(rules, builds, sheets, means)
     if pairings.fails.any():  # Playing that duel on its own names the rule.
         pair = np.unravel_index(pairings.fails.argmax(), pairings.fails.shape)
         with runner(1, lambda: None) as run:
@@ -43,15 +42,15 @@ def pairings_of(question: Question, game: Game, builds: Sequence[Build], cores: 
     return pairings
 
 
-def _study(question: Question, game: Game, cores: int, progress: Progress) -> BuildStudy:
-    builds = all_builds(game, progress)
-    return summed_up(game.options, builds, pairings_of(question, game, builds, cores, progress))
+def _study(question: Question, game: Game, means: Means) -> BuildStudy:
+    builds = all_builds(game, means.progress)
+    return summed_up(game.options, builds, pairings_of(question, game, builds, means))
 
 
-def study_all_builds(question: Question, cores: int, progress: Progress) -> AllBuilds:
+def study_all_builds(question: Question, means: Means) -> AllBuilds:
     try:
-        studies = [_study(question, game, cores, progress) for game in games_of(question)]
+        studies = [_study(question, game, means) for game in games_of(question)]
     except TooBigError as error:
         cause = f"A duel between these builds has no exact odds, since {error}."
         raise LimitError(cause, "Study a few builds or a roster, whose duels can be sampled.") from None
-    return AllBuilds(question.rulebook, question.rounds, question.turns, *studies)
+    return AllBuilds(question, *studies)

@@ -10,14 +10,15 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from tussle.engine import Fight, Setup
+from tussle.engine import Fight
 from tussle.odds.balance.pool import Experiment, runner
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.builds.backward import FAILS, Node, Plan, differs, is_cycle, solve
-from tussle.odds.builds.listing import Progress
-from tussle.odds.builds.pairings import Pairings, check_kinds, too_much_work
+from tussle.odds.builds.means import Means
+from tussle.odds.builds.result import Pairings
 from tussle.odds.builds.steps import CELL, Steps
 from tussle.odds.exact.limit import FarFromTheLimit
+from tussle.odds.start import Start
 from tussle.odds.vector.splitter import IntArray
 from tussle.rulebook import Sheet
 
@@ -144,23 +145,22 @@ class _Duels:
             yield Experiment("some builds", partial(solve, self._plan, steps, duels, asked))
 
 
-def solved_together(setup: Setup, sheets: Sequence[Sheet], work: float, cores: int, progress: Progress) -> Pairings:
+def solved_together(start: Start, sheets: Sequence[Sheet], means: Means) -> Pairings:
     """Raises TooBigError where the duels are better solved one by one."""
     plays = count(1)
-    budget = _Budget(work * _SHARE_FOR_PLAYING)
-    steps = Steps(setup, sheets, budget, lambda: progress("Playing the actions that differ", next(plays), 0))
+    budget = _Budget(means.work * _SHARE_FOR_PLAYING)
+    steps = Steps(start, sheets, budget, lambda: means.progress("Playing the actions that differ", next(plays), 0))
     read = None
     while read != steps.read:  # One build stands for its kind only as long as nothing else about it is read.
         read = set(steps.read)
         builds, kinds = steps.facts.kinds(read)
-        check_kinds(len(builds))
+        means.check_kinds(len(builds))
         families = list(_families(steps, builds))
     found = [_Duels(steps, family) for family in families]
-    if (needed := sum(one.work for one in found)) > work - budget.spent:
-        raise too_much_work(sum(len(one.duels) for one in found), needed, work - budget.spent)
+    means.check_work(sum(len(one.duels) for one in found), budget.spent + sum(one.work for one in found))
     experiments, done = [list(one.experiments()) for one in found], count(1)
     tasks = sum(map(len, experiments))
-    with runner(min(cores, tasks), lambda: progress("Working out the duels", next(done), tasks)) as run:
+    with runner(min(means.cores, tasks), lambda: means.progress("Working out the duels", next(done), tasks)) as run:
         results = iter(run([experiment for own in experiments for experiment in own]))
     values = np.zeros((FAILS + 1, len(builds), len(builds)))
     for one, own in zip(found, experiments, strict=True):

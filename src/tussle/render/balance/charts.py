@@ -69,7 +69,7 @@ def _points(difference: float) -> str:
     return f"{100 * difference:+.1f}".replace("-0.0", "+0.0").replace("-", "−")
 
 
-def _signed_bars(rows: Sequence[tuple[str, float, str]]) -> list[Bar]:
+def signed_bars(rows: Sequence[tuple[str, float, str]]) -> list[Bar]:
     """Bars to either side of zero, the highest first."""
     values = [0, *(value for _, value, _ in rows)]
     low, span = min(values), max(max(values) - min(values), 1e-6)
@@ -113,7 +113,7 @@ def _worth(rulebook: Rulebook, study: Study) -> list[Bar]:
         spread = f"From {_points(one.least)} to {_points(one.most)}, by fighter. " if one.least != one.most else ""
         note = f"{spread}A second point adds {_points(one.second)}."
         rows.append((rulebook.label(stat), one.mean, f"An estimate. {note}" if one.sampled else note))
-    return _signed_bars(rows)
+    return signed_bars(rows)
 
 
 def _move(study: Study, name: str, rating: Rating) -> Bar:
@@ -132,9 +132,7 @@ def _move(study: Study, name: str, rating: Rating) -> Bar:
 
 def _gains(before: Study, after: Study) -> list[Bar]:
     scores = zip((sheet.name for sheet in before.sheets), before.scores, after.scores, strict=True)
-    return _signed_bars(
-        [(name, new - old, f"{percent(old)} before, {percent(new)} after") for name, old, new in scores]
-    )
+    return signed_bars([(name, new - old, f"{percent(old)} before, {percent(new)} after") for name, old, new in scores])
 
 
 def _lengths(study: Study) -> list[Bar]:

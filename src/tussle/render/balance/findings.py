@@ -1,15 +1,19 @@
 """What a balance study means, in plain words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tussle.language import describe
+from tussle.language import Value, describe
+from tussle.odds.balance.question import Question
 from tussle.odds.balance.result import EVEN, UNFAIR_START, Balance, Fault, Study
 from tussle.odds.result import interval
 from tussle.render.odds import percent
 from tussle.rulebook import Rulebook, as_written
 from tussle.text import counted, either
+
+if TYPE_CHECKING:
+    from tussle.odds.builds.result import AllBuilds, BuildStudy
 
 _STRONG, _ALL_BUT, _LONG_ROUNDS = 0.7, 0.99, 50
 _NAMED = 3
@@ -174,7 +178,7 @@ def findings(balance: Balance, study: Study) -> list[Finding]:
     ]
 
 
-def change_in_words(balance: Balance, after: Study) -> str:
+def change_in_words(balance: "Balance | AllBuilds", after: "Study | BuildStudy") -> str:
     changed = ((name, old, after.options[name]) for name, old in balance.before.options.items())
     label = balance.rulebook.label
     return either(
@@ -216,7 +220,7 @@ def assumed(balance: Balance) -> str:
     return f"{'Best play' if play.best else 'Fixed tactics'}, with {'the usual' if play.claims else 'no'} bonuses"
 
 
-def rules_named(balance: Balance) -> str:
+def rules_named(balance: "Balance | AllBuilds") -> str:
     return ", ".join(filter(None, (balance.rulebook.name, balance.question.version)))
 
 
@@ -263,14 +267,18 @@ def method(balance: Balance) -> Iterator[str]:
     yield f"Each fighter challenges each of the others once. A twin is a copy of the same sheet. {SCORE}"
     if balance.source == "starting builds":
         yield "The builds have their points in one stat, in two, or spread evenly."
-    if question.rounds or question.turns:
-        limit = counted(question.rounds, "round") if question.rounds else counted(question.turns or 0, "turn")
-        yield f"Every fight is limited to {limit}."
     plays = "picks its best move every time" if question.play.best else "plays its tactic, or else the usual moves"
     ticks = "It ticks every bonus that it may" if question.play.claims else "Nobody ticks a bonus"
     yield f"Each fighter {plays}. {ticks}."
     yield from _how_sure(balance)
-    if options := balance.before.options:
-        label = balance.rulebook.label
+    yield from terms(question, balance.before.options)
+
+
+def terms(question: Question, options: Mapping[str, Value]) -> Iterator[str]:
+    if question.rounds or question.turns:
+        limit = counted(question.rounds, "round") if question.rounds else counted(question.turns or 0, "turn")
+        yield f"Every fight is limited to {limit}."
+    if options:
+        label = question.rulebook.label
         listed = (f"{label(name)} {as_written(value)}" for name, value in options.items() if value is not None)
         yield f"House rules: {', '.join(listed) or 'none'}."
