@@ -40,6 +40,22 @@ PIT_DUELS = {
 """A tactic plays the first legal move, so it is the cooldowns that bring later moves into play."""
 
 
+SAMPLED_PAIRINGS = 1_000
+PAIRINGS_IN_THE_RELEASE = f"""
+import json, random, sys, time
+from tussle import load_rulebook
+from tussle.fight.play import set_up
+from tussle.odds.effort import Effort
+from tussle.odds.forecast import forecast
+from tussle.odds.start import Start
+
+rules, sheets, began = load_rulebook("ilrea"), json.load(sys.stdin), time.process_time()
+for seed in range({SAMPLED_PAIRINGS}):
+    forecast(Start.before_opening(*set_up(rules, random.Random(seed).sample(sheets, 2))), Effort(charted=False))
+print(time.process_time() - began)
+"""
+
+
 class Version:
     """One version's command, which runs in a fresh process in the scratch folder."""
 
@@ -73,7 +89,20 @@ def pit_duels(release, today):
         yield f"exact pit duel, {name}: 0.1.0 {then:.2f} s, today {now:.2f} s, ratio {then / now:.1f}", then >= 5 * now
 
 
-PARTS = {"pit": pit_duels}
+def all_builds(release, today):
+    """Compares the whole command with 20 times what the release takes for 1,000 seeded pairings of its builds."""
+    turns, settings = [], os.environ | {"PYTHONPATH": str(release.source), "OPENBLAS_NUM_THREADS": "1"}
+    for _ in range(TURNS):
+        study, seconds = today.run("balance", "ilrea", "--all-builds")
+        command, sheets = [sys.executable, "-c", PAIRINGS_IN_THE_RELEASE], json.dumps(study["sheets"])
+        sampled = float(subprocess.check_output(command, input=sheets, text=True, env=settings, cwd=release.folder))
+        turns.append((sampled * 20_000 / SAMPLED_PAIRINGS, seconds))
+    then, now = map(median, zip(*turns, strict=True))
+    line = f"all {len(study['fighters']):,} ilrea builds: today {now:.1f} s, 20,000 pairings in 0.1.0 {then:.0f} s"
+    yield f"{line}, ratio {then / now:.1f}", then >= now
+
+
+PARTS = {"builds": all_builds, "pit": pit_duels}
 """Each takes the release and today's code, and yields lines, each with whether its mark is met."""
 
 

@@ -6,6 +6,7 @@ import io
 import pytest
 from django.urls import reverse
 
+from tests.odds.builds.games import ilrea
 from tests.odds.test_move_ratings import GAME, SMASH
 from tests.site.odds.test_pages import slug, warren, work
 from tests.site.pages.matrix import COMMUNITY, EVERYONE, STAFF, Row, mismatches
@@ -106,3 +107,19 @@ def test_an_admin_checks_her_draft_and_puts_the_offered_change_into_it():
     assert [admin.post(address, {"fix": fix}).status_code for fix in (0, 9)] == [409, 404]
     place.community.refresh_from_db()
     assert place.community.draft == own
+
+
+@pytest.mark.parametrize(
+    ("kinds", "shown"),
+    [(100, "All 12 starting builds, in 132 pairings."), (3, "builds fight differently: the limit is 3.")],
+)
+def test_every_build_can_be_studied_within_the_sites_limit(monkeypatch, kinds, shown):
+    monkeypatch.setattr(limits, "SITE_BUILD_KINDS", kinds)
+    place = world("ilrea")
+    rulebooks.save_draft(place.admin, place.community, ilrea(1).document.text)
+    client, asking = client_of(place.admin), reverse("balance", args=["glade"]) + "?draft"
+    sent = {"fighters": "all", "play": "best"} | {f"options-{n}": v for n, v in place.community.options.items() if v}
+    address = client.post(asking, sent)["Location"]
+    work()
+    assert shown in text_of(client.get(address))
+    assert client.get(f"{address}best.png").status_code == (200 if kinds > 3 else 404)

@@ -8,6 +8,8 @@ from tussle.errors import LimitError
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Takes what is being done, how much of it is done, and how much there is, or 0 if that is not known."""
+SOLVING = "Working out the duels"
+"""The last stage, and in a large study the longest."""
 FEWER = "Study fewer fighters, such as a roster, or give fewer points."
 
 

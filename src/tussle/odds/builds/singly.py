@@ -15,7 +15,7 @@ from tussle.odds.balance.pool import Experiment, runner
 from tussle.odds.budget import Budget
 from tussle.odds.builds.facts import SEATS, Fact, Facts, Watch
 from tussle.odds.builds.listing import Build
-from tussle.odds.builds.means import Means
+from tussle.odds.builds.means import SOLVING, Means
 from tussle.odds.builds.result import Pairings
 from tussle.odds.exact.graph import Graph
 from tussle.odds.exact.solve import exact_odds
@@ -66,7 +66,7 @@ def solved_singly(rules: Rules, builds: Sequence[Build], sheets: Sequence[Sheet]
     duels: dict[tuple[int, ...], _Duel] = {}
     each = min(limits.ODDS_WORK, max(limits.BALANCE_WORK, means.work / len(builds) ** 2))
     done, pairs = count(1), list[tuple[int, ...]]()
-    with runner(means.cores, lambda: means.progress("Working out the duels one by one", next(done), len(pairs))) as run:
+    with runner(means.cores, lambda: means.progress(f"{SOLVING} one by one", next(done), len(pairs))) as run:
         while True:  # One build stands for its kind only as long as nothing else about it is read.
             firsts, kinds = facts.kinds({fact for one in duels.values() for fact in one.read})
             means.check_kinds(len(firsts))

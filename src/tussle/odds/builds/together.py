@@ -14,7 +14,7 @@ from tussle.engine import Fight
 from tussle.odds.balance.pool import Experiment, runner
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.builds.backward import FAILS, Node, Plan, differs, is_cycle, solve
-from tussle.odds.builds.means import Means
+from tussle.odds.builds.means import SOLVING, Means
 from tussle.odds.builds.result import Pairings
 from tussle.odds.builds.steps import CELL, Steps
 from tussle.odds.exact.limit import FarFromTheLimit
@@ -160,7 +160,7 @@ def solved_together(start: Start, sheets: Sequence[Sheet], means: Means) -> Pair
     means.check_work(sum(len(one.duels) for one in found), budget.spent + sum(one.work for one in found))
     experiments, done = [list(one.experiments()) for one in found], count(1)
     tasks = sum(map(len, experiments))
-    with runner(min(means.cores, tasks), lambda: means.progress("Working out the duels", next(done), tasks)) as run:
+    with runner(min(means.cores, tasks), lambda: means.progress(SOLVING, next(done), tasks)) as run:
         results = iter(run([experiment for own in experiments for experiment in own]))
     values = np.zeros((FAILS + 1, len(builds), len(builds)))
     for one, own in zip(found, experiments, strict=True):

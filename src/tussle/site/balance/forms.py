@@ -15,8 +15,10 @@ class BalanceForm(LimitForm):
     def __init__(self, community: Community, data: Any, rules: Studied, has_roster: bool) -> None:
         super().__init__(community, data)
         self.fields = {name: self.fields[name] for name in ("limit", "unit")}
-        usual = ("builds", "The starting builds" if rules.rulebook.creation else "Made-up sheets")
+        usual = ("builds", "A few starting builds" if rules.rulebook.creation else "Made-up sheets")
         sources = [("roster", "Our characters"), usual] if has_roster else [usual]
+        if rules.rulebook.creation:
+            sources.append(("all", "Every possible starting build. They all play the usual moves"))
         self.fields["fighters"] = one_of("Compare", sources, radios=True)
         self.fields["play"] = one_of("They play", _PLAYS, "Only best play rates the moves.", radios=True)
         if any(move.claims for move in rules.rulebook.moves.values()):
@@ -28,7 +30,8 @@ class BalanceForm(LimitForm):
     def chosen(self) -> dict[str, Any]:
         typed = self.cleaned_data
         play = {"best": typed["play"] != "tactic", "claims": typed.get("claims", False)}
-        return {"of_roster": typed["fighters"] == "roster", "options": self.options(), **play, **self.limit()}
+        who = {"of_roster": typed["fighters"] == "roster", "all_builds": typed["fighters"] == "all"}
+        return {**who, "options": self.options(), **play, **self.limit()}
 
     def field_at(self, path: KeyPath) -> str | None:
         return super().field_at(("options", *path[1:]) if path[:1] == ("change",) else path)

@@ -45,6 +45,7 @@ def study_balance(
     *,
     of_roster: bool,
     options: Mapping[str, object],
+    all_builds: bool = False,
     draft: bool = False,
     best: bool = True,
     claims: bool = False,
@@ -69,6 +70,7 @@ def study_balance(
         if len(asked["roster"]) < 2:
             raise InputError("Fewer than 2 sheets fit these rules.", f"Change those of {either(unfit[:10], 'and')}.")
     asked |= {"best_moves": best, "claims": claims} | ({"draft": rules.draft} if rules.draft else {})
+    asked |= {"all_builds": True, "best_moves": False} if all_builds else {}
     return ask(actor, BALANCE, community, community.rules, asked)
 
 
