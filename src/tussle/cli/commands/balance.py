@@ -20,6 +20,7 @@ from tussle.odds.balance.question import Question, games_of
 from tussle.odds.balance.study import balance
 from tussle.odds.builds.listing import creation_of
 from tussle.odds.builds.means import Means
+from tussle.render.balance import builds, builds_report
 from tussle.render.balance.advice import summary
 from tussle.render.balance.page import report_page
 from tussle.render.balance.pictures import pictures
@@ -77,9 +78,7 @@ def _of_fighters(question: Question, cores: int, progress: Progress) -> _Report:
 
 
 def _of_all_builds(question: Question, cores: int, progress: Progress) -> _Report:
-    # These load SciPy, which takes longer than a small study.
-    from tussle.odds.builds.study import study_all_builds
-    from tussle.render.balance import builds, builds_report
+    from tussle.odds.builds.study import study_all_builds  # It loads SciPy, which takes longer than a small study.
 
     found = study_all_builds(question, Means(progress.stage, cores))
     files, lines = builds_report.csv_files(found) | dict(builds_report.pictures(found)), list(builds.summary(found))

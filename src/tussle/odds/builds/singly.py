@@ -16,7 +16,7 @@ from tussle.odds.budget import Budget
 from tussle.odds.builds.facts import SEATS, Fact, Facts, Watch
 from tussle.odds.builds.listing import Build
 from tussle.odds.builds.means import SOLVING, Means
-from tussle.odds.builds.result import Pairings
+from tussle.odds.builds.pairings import Pairings
 from tussle.odds.exact.graph import Graph
 from tussle.odds.exact.solve import exact_odds
 from tussle.odds.play import Play

@@ -17,7 +17,8 @@ from tussle.odds.balance.question import Question, games_of
 from tussle.odds.budget import TooBigError
 from tussle.odds.builds.listing import Build, all_builds
 from tussle.odds.builds.means import Means
-from tussle.odds.builds.result import AllBuilds, BuildStudy, Pairings, summed_up
+from tussle.odds.builds.pairings import Pairings, summed_up
+from tussle.odds.builds.result import AllBuilds, BuildStudy
 from tussle.odds.builds.singly import Rules, duel, solved_singly
 from tussle.odds.builds.together import solved_together
 from tussle.rulebook import as_written, read_sheet

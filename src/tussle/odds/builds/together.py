@@ -15,7 +15,7 @@ from tussle.odds.balance.pool import Experiment, runner
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.builds.backward import FAILS, Node, Plan, differs, is_cycle, solve
 from tussle.odds.builds.means import SOLVING, Means
-from tussle.odds.builds.result import Pairings
+from tussle.odds.builds.pairings import Pairings
 from tussle.odds.builds.steps import CELL, Steps
 from tussle.odds.exact.limit import FarFromTheLimit
 from tussle.odds.start import Start

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tussle.language import Value, describe
 from tussle.odds.balance.question import Question
 from tussle.odds.balance.result import EVEN, UNFAIR_START, Balance, Fault, Study
+from tussle.odds.builds.result import AllBuilds, BuildStudy
 from tussle.odds.result import interval
 from tussle.render.odds import percent
 from tussle.rulebook import Rulebook, as_written
 from tussle.text import counted, either
-
-if TYPE_CHECKING:
-    from tussle.odds.builds.result import AllBuilds, BuildStudy
 
 _STRONG, _ALL_BUT, _LONG_ROUNDS = 0.7, 0.99, 50
 _NAMED = 3
@@ -178,7 +176,7 @@ def findings(balance: Balance, study: Study) -> list[Finding]:
     ]
 
 
-def change_in_words(balance: "Balance | AllBuilds", after: "Study | BuildStudy") -> str:
+def change_in_words(balance: Balance | AllBuilds, after: Study | BuildStudy) -> str:
     changed = ((name, old, after.options[name]) for name, old in balance.before.options.items())
     label = balance.rulebook.label
     return either(
@@ -220,7 +218,7 @@ def assumed(balance: Balance) -> str:
     return f"{'Best play' if play.best else 'Fixed tactics'}, with {'the usual' if play.claims else 'no'} bonuses"
 
 
-def rules_named(balance: "Balance | AllBuilds") -> str:
+def rules_named(balance: Balance | AllBuilds) -> str:
     return ", ".join(filter(None, (balance.rulebook.name, balance.question.version)))
 
 

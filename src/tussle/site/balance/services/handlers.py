@@ -8,6 +8,7 @@ from tussle import limits
 from tussle.odds.balance.question import Question
 from tussle.odds.builds.means import SOLVING, Means
 from tussle.odds.play import Play
+from tussle.render.balance import builds, builds_report
 from tussle.render.balance.advice import advice, summary
 from tussle.render.balance.findings import subject
 from tussle.render.balance.page import report_page, report_part
@@ -40,15 +41,14 @@ def _stored(
 
 def _of_all_builds(question: Question, report: Callable[..., None]) -> dict[str, Any]:
     from tussle.odds.builds.study import study_all_builds
-    from tussle.render.balance import builds
-    from tussle.render.balance import builds_report as made
 
     def progress(doing: str, done: int, whole: int) -> None:
         report(*((done, whole) if doing.startswith(SOLVING) else ()))
 
     found = study_all_builds(question, Means(progress, 1, limits.SITE_BUILDS_WORK, limits.SITE_BUILD_KINDS))
-    pages = made.report_part(found), made.report_page(found)
-    return _stored(builds.subject(found), *pages, builds.summary(found), made.csv_files(found), made.pictures(found))
+    pages = builds_report.report_part(found), builds_report.report_page(found)
+    files = builds_report.csv_files(found), builds_report.pictures(found)
+    return _stored(builds.subject(found), *pages, builds.summary(found), *files)
 
 
 @jobs.handles(BALANCE.name, lane="balance")
