@@ -1,20 +1,25 @@
 """Practice on the page: the levels, the review, and links from before there were levels."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from tests.page.device import Device, started
 from tests.page.test_fights import built
 from tussle.builder import templates
-from tussle.engine import set_up
-from tussle.links import LinkedFight, fight
-from tussle.lint import sample_fighters
-from tussle.rulebook import bundled_names, load_rulebook
+from tussle.links import fight
+from tussle.rulebook import bundled_names
 
+WITHOUT_A_LEVEL = (
+    "fight1x03SNX2BsrDh1qT3xMWB46C93pnp0wwGBhvNHYRL8KtgD4M5VqszThbs4P04yWwy1yPNVRGy0tjjtDv9DP5cVs3tXFs5JxPryjhxLny1"
+    "4lN3QhqsRQq7zGpLFJFwjKRlFwBmHJLzdSbwp6VnbwzBGyKfcGCHH7cFKqy0dHy6b68ry57smDQGKNLq"
+)
 ASH = "Name: Ash\nLevel: 1\nMuscle: 8\nResilience: 10\nSwiftness: 5\nLife: 20"
 
 
 @pytest.fixture(autouse=True)
-def quick_thinking(monkeypatch):
+def quick_and_seeded(monkeypatch):
+    monkeypatch.setattr(fight, "secrets", SimpleNamespace(token_hex=lambda *_: "seed"))
     monkeypatch.setattr(fight, "_WORK_OF_A_MOVE", 10)
 
 
@@ -67,8 +72,7 @@ def test_one_stat_block_meets_a_twin_and_going_back_rolls_nothing_anew():
 
 
 def test_a_practice_against_a_tactic_goes_on_and_gets_a_review():
-    setup, sheets = set_up(rulebook := load_rulebook("frith"), sample_fighters(rulebook, 1), rounds=1)
-    device = Device().visit(LinkedFight.start(setup, sheets, tactics=[sheets[1].name]).code)
+    device = Device().visit(WITHOUT_A_LEVEL)
     while not device.linked.fight.over:
         move(device)
     assert device.linked.practice is None

@@ -9,6 +9,7 @@ from tussle.engine import Action, AnyAction, Fight, made_up_marks
 from tussle.match import DrawnDice, Match, with_own_picks
 from tussle.odds.opponent import Level, Opponent
 from tussle.odds.play import Play, action_of, legal_aims
+from tussle.render.posts import author_of
 from tussle.rulebook import PASS
 from tussle.text import find
 
@@ -55,8 +56,8 @@ def is_due(match: Match) -> bool:
 
 def latest(match: Match) -> int:
     """The step of her last move that was played out. It and all that follows are news to her."""
-    moves = ((entry.step, entry.action) for entry in match.entries if isinstance(entry.action, Action))
-    return max((step for step, move in moves if is_hers(match.fight, match.fight.names.index(move.by))), default=0)
+    hers = {name for who, name in enumerate(match.fight.names) if is_hers(match.fight, who)}
+    return max((entry.step for entry in match.entries if author_of(entry) in hers), default=0)
 
 
 def usual_actions(fight: Fight, who: int) -> dict[str, Action]:

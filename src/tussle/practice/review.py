@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tussle.engine import Action, Aim, Fight, timing_of
 from tussle.match import Match
 from tussle.odds.opponent import Opponent
-from tussle.odds.play import has_bonuses, legal_aims
+from tussle.odds.play import has_bonuses, legal_aims, usual_claims
 from tussle.practice.playing import MOST_STEPS, is_hers
 
 _ROUNDING, _NOISE = 1e-7, 0.02
@@ -29,6 +29,8 @@ class Rated(NamedTuple):
     with_played: float
     with_best: float
     exact: bool
+    skipped_bonus: bool = False
+    """She left a usual bonus unticked, which the figures take no account of."""
 
     @property
     def cost(self) -> float:
@@ -75,8 +77,9 @@ def rate(decision: Decision, opponent: Opponent) -> Rated:
     cost = max(0, best.score - played.score)
     if not weighing.exact and cost:
         cost = opponent.lead(fight, best.aim, played.aim)
+    skipped = not usual_claims(fight, played.aim).keys() <= action.claims.keys()
     names = _in_words(fight, played.aim, aims), _in_words(fight, best.aim, aims)
-    return Rated(fight.round, *names, max(0, best.score - cost), best.score, weighing.exact)
+    return Rated(fight.round, *names, max(0, best.score - cost), best.score, weighing.exact, skipped)
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,10 @@ class Review:
     def turns(self) -> list[Turn]:
         grouped = (list(moves) for _, moves in groupby(self.rated, lambda one: one.turn))
         return [Turn(moves[0].turn, moves[0].with_best, moves) for moves in grouped]
+
+    @property
+    def skipped_bonuses(self) -> int:
+        return sum(one.skipped_bonus for one in self.rated) if self.bonuses else 0
 
     @property
     def mistakes(self) -> list[Rated]:

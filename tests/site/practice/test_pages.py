@@ -1,5 +1,8 @@
 """Practice, as a player meets it."""
 
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 from django.apps import apps
 from django.db import connection
@@ -26,10 +29,12 @@ FRAIL = {"level": 1, "muscle": 8, "resilience": 10, "swiftness": 5, "life": 20}
 
 
 @pytest.fixture(autouse=True)
-def quick_thinking(monkeypatch):
+def quick_and_seeded(monkeypatch):
     monkeypatch.setattr(thinking, "_WORK_OF_A_MOVE", 10)
     monkeypatch.setattr(limits, "SITE_ODDS_WORK", 500)
     monkeypatch.setattr(thinking, "_too_big", [])
+    seeds = count()
+    monkeypatch.setattr(practices, "secrets", SimpleNamespace(token_hex=lambda _: str(next(seeds))))
     thinking._opponent.cache_clear()
 
 
@@ -159,13 +164,26 @@ def test_the_opponent_thinks_outside_any_transaction_and_is_shown_no_pick_of_her
 
 @pytest.mark.parametrize("bonuses", ["usual", "none"])
 def test_both_sides_get_the_usual_bonuses_or_neither_gets_any(bonuses):
-    player = Player(world("ilrea"), health=50, strength=9, endurance=5, prowess=20)
+    player = Player(world("ilrea"), health=50, strength=0, endurance=10, prowess=0)
     player.start(bonuses=bonuses, **{"options-arena": "pit"})
     for _ in range(3):
         card = player.page.context["cards"][0]
         player.move(**{box.field: box.chosen for box in card.claims})
     ticked = {action["by"] for action in Practice.objects.get().actions if action.get("claims")}
     assert ticked == ({"Ash", "Ash's twin"} if bonuses == "usual" else set())
+    player.move()
+    assert ("left out a usual bonus on 1 move." in player.forfeit()) == (bonuses == "usual")
+
+
+@pytest.mark.parametrize(("template", "answers"), [("judged", {}), ("secret", {"pick_count": 3})])
+def test_marks_are_made_up_and_a_list_of_picks_is_made_one_at_a_time(template, answers):
+    place = world(text=build(template, answers))
+    player = Player(place, **sample_fighters(place.community.rulebook, 1)[0])
+    text = player.start(limit=1)
+    while "cards" in player.page.context:
+        text = player.move()
+    assert "Your chance to win" in text
+    assert ("marks are made up" in text) == (template == "judged")
 
 
 def test_a_player_meets_a_boss_only_once_its_event_shows_it():

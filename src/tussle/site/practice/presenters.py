@@ -32,6 +32,7 @@ def fight_so_far(practice: Practice, match: Match) -> dict[str, Any]:
 def ending(practice: Practice, match: Match) -> dict[str, Any]:
     review = review_of(match, [Rated(*one) for one in practice.rated], practice.bonuses)
     shown: dict[str, Any] = {"title": review.title, "won": review.result == 1, "harder": harder_than(practice.level)}
+    shown["played_out"] = match.fight.over
     if practice.reviewed:
         return shown | {"review": review_html(review)}
     return shown | {"moves_to_rate": len([*decisions(match)])}
