@@ -31,11 +31,11 @@ from tussle.odds.start import Start
 
 STATS = ("level", "muscle", "resilience", "swiftness", "life")
 DUELS = [
-    ((1, 4, 9, 10, 20), (1, 8, 10, 5, 20), 36, 5),
-    ((3, 9, 12, 11, 80), (3, 12, 10, 7, 90), 33, 7),
-    ((5, 20, 25, 22, 400), (5, 25, 20, 15, 420), 40, 8),
+    ((1, 4, 9, 10, 20), (1, 8, 10, 5, 20), 36, 8),
+    ((3, 9, 12, 11, 80), (3, 12, 10, 7, 90), 33, 40),
+    ((5, 20, 25, 22, 400), (5, 25, 20, 15, 420), 40, 100),
 ]
-"""Two rabbits, the turns that icepool needs to come within 1e-9, and how many times as fast we must be."""
+"""Two rabbits, the turns that icepool needs to come within 1e-9, and how many times as fast the command must be."""
 REPEATS, SAMPLES, PEER_SAMPLES, MOST_MEGABYTES = 7, 20_000, 1_000, 500
 D20_LOOP = """
 import json, sys, time, d20
@@ -107,10 +107,9 @@ def by_command(one, other):
 def exact_duels():
     for one, other, turns, mark in DUELS:
         assert abs(ours(read(one, other)) - by_icepool(one, other, turns)) < 1e-9
-        runs = [(best(ours, read(one, other)), best(by_icepool, one, other, turns)) for _ in range(REPEATS)]
+        runs = [(by_command(one, other), best(by_icepool, one, other, turns)) for _ in range(REPEATS)]
         us, peer = (1000 * median(side) for side in zip(*runs, strict=True))
-        yield f"exact, life {one[4]}: we {us:.1f} ms, icepool {peer:.1f} ms, ratio {peer / us:.1f}", peer / us >= mark
-        yield f"  as the command reports it: {1000 * median(by_command(one, other) for _ in range(5)):.1f} ms", True
+        yield f"exact, life {one[4]}: we {us:.2f} ms, icepool {peer:.1f} ms, ratio {peer / us:.1f}", peer / us >= mark
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     yield f"most memory of the command: {megabytes:.0f} MB", megabytes < MOST_MEGABYTES
 

@@ -11,7 +11,7 @@ from tests.odds import models
 from tests.odds.helpers import CAT, PET, before, by_every_face, exact, rabbit, sampled, shares
 from tussle import Action, RuleError, limits, load_rulebook, play, start
 from tussle.odds.effort import Effort
-from tussle.odds.exact import graph
+from tussle.odds.exact import cases, graph, kernels, transitions
 from tussle.odds.forecast import forecast
 from tussle.odds.start import Start
 
@@ -32,6 +32,16 @@ def test_known_rabbits(one, other, wins):
     assert shares(exact(before("frith", rabbit(*one), rabbit(*other)))) == near(
         {"A": wins, "B": 1 - wins, "draw": 0, "endless": 0}
     )
+
+
+def test_wide_grids_that_depend_on_each_other_and_outlast_the_sweep(monkeypatch):
+    book = rules('moves.Poke.does = "stop unless d30 == 1\\nif d2 == 1: me loses d2 grit\\nfoe loses d3 grit"')
+    expected = exact(before(book, {}, {}))
+    monkeypatch.setattr(kernels, "_WIDE", 0)
+    monkeypatch.setattr(transitions, "_LARGE_GRID", 0)
+    odds = exact(before(book, {}, {}))
+    assert (shares(odds), odds.length.mean) == (near(shares(expected)), pytest.approx(expected.length.mean))
+    assert odds.length.reached(0.95) == expected.length.reached(0.95)
 
 
 def test_a_fight_in_which_nobody_can_be_hurt_is_endless():
@@ -114,8 +124,8 @@ def test_cooldowns_poison_and_healing_against_icepool():
 
 
 def in_steps(start):
-    """The odds with every action put together from remembered steps, as it is in a large duel."""
-    with patch.object(graph, "FEW_SITUATIONS", 0):
+    """The odds as for a large duel: from remembered steps, and with the matrices of a wide grid."""
+    with patch.object(graph, "FEW_SITUATIONS", 0), patch.object(kernels, "_WIDE", 0):
         return exact(start)
 
 
@@ -177,6 +187,23 @@ def test_a_hook_on_a_loss_does_not_run_where_nothing_is_lost(hook):
         """
     )
     assert_as_every_face(before(book, {}, {}, turns=3))
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "stop",
+        "if dealt > 2: me gains 1 grit",
+        "me gains dealt grit",
+        "if foe.grit < dealt: me wins",
+        "foe loses d2 grit",
+    ],
+)
+def test_throws_that_are_lumped_into_one_amount_can_still_be_read(then, monkeypatch):
+    monkeypatch.setattr(cases, "_WORTH_LUMPING", 0)
+    does = f"dealt = d4\nfoe loses max(0, dealt + d3 - 3) grit\n{then}"
+    book = rules(f'fight.score = "sum(f.grit for f in side)"\npools.grit.full = 6\nmoves.Poke.does = """{does}"""')
+    assert_as_every_face(before(book, {}, {}, turns=2))
 
 
 def test_pools_that_are_rolled_or_have_no_top():

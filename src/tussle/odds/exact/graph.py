@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tussle import limits
 from tussle.engine import Fight
 from tussle.odds.budget import Budget, TooBigError
-from tussle.odds.exact.cases import ExactCases
+from tussle.odds.exact.cases import ExactCases, LumpingSplitter
 from tussle.odds.exact.grid import Grid
 from tussle.odds.exact.kernels import Kernel, Shape
 from tussle.odds.exact.limit import FarFromTheLimit, to_the_limit
@@ -20,7 +20,7 @@ from tussle.odds.exact.transitions import Exit, Gathering, Transitions
 from tussle.odds.result import End, end_of
 from tussle.odds.start import Start
 from tussle.odds.vector.playing import play_answered, play_start, progress, settled_outcomes
-from tussle.odds.vector.splitter import Chances, Splitter
+from tussle.odds.vector.splitter import Chances
 
 FEW_SITUATIONS = 30
 """Up to so many, actions are played whole. Steps cost more, and save work only where they are shared."""
@@ -67,7 +67,8 @@ class Graph:
     def __init__(self, budget: Budget, claims: bool = False) -> None:
         self.budget, self._claims = budget, claims
         self.situations: dict[Hashable, Situation] = {}
-        self.splitter: Splitter[ExactCases] = Splitter(budget)
+        self.splitter = LumpingSplitter(budget)
+        self._lumps = True
         self._limit = FarFromTheLimit(self._work_out)
 
     @property
@@ -103,15 +104,25 @@ class Graph:
             origins.append(Origin(fight.round, self.situation(emptied), self.grid.mass_at(cell, chance)))
         return origins, ended
 
-    def _work_out(self, fight: Fight) -> Transitions[Fight]:
-        if len(self.situations) > FEW_SITUATIONS:
-            return self._memo.transitions(fight)
+    def _whole(self, fight: Fight) -> Transitions[Fight]:
         grid = self.grid
         every_health, healths = grid.filled(fight, grid.places)
-        gathering = Gathering[Fight](grid, fight)
+        gathering: Gathering[Fight] = Gathering(grid, fight)
         for cases, after in play_answered(self.splitter, ExactCases(), every_health, self._claims):
             gathering.add(cases, after, partial(grid.emptied, unchanged=healths))
         return gathering.transitions()
+
+    def _work_out(self, fight: Fight) -> Transitions[Fight]:
+        if len(self.situations) > FEW_SITUATIONS:
+            return self._memo.transitions(fight)
+        self.splitter.lumps = self._lumps
+        try:
+            return self._whole(fight)
+        except TooBigError:
+            self.splitter.lumps = self._lumps = False
+            return self._whole(fight)
+        finally:
+            self.splitter.lumps = False
 
     def explore(self, situation: Situation) -> None:
         (edges, situation.exits, _), near = self._limit.work_out(situation.fight)

@@ -11,7 +11,7 @@ from tussle import limits
 from tussle.engine import Fight
 from tussle.language import Number, Value, exact
 from tussle.odds.budget import TooBigError
-from tussle.odds.exact.kernels import After, Kernel, Shape
+from tussle.odds.exact.kernels import After, Kernel, Shape, drops_of
 from tussle.odds.exact.mass import Factored
 from tussle.odds.vector.number import Vector, settled
 from tussle.odds.vector.playing import settled_value, with_numbers
@@ -64,29 +64,34 @@ class Grid:
         ]
 
         def amount(who: int, name: str, now: Number) -> Number:
-            return now if name != self.pool or (health := healths[who]) is None else health
+            return now if name != self.pool or (vector := healths[who]) is None else vector
 
         return with_numbers(fight, amount, asked), healths
+
+    def placed(self, who: int, now: Number, unchanged: Vector | None) -> tuple[Number, IntArray | None]:
+        """The amount at which a health's grid starts, and its places there. Those are None if it is `unchanged`."""
+        if type(now) is Vector and now is unchanged:
+            return exact(Fraction(now.tops.item(0), now.bottom)) if now.bottom > 1 else now.tops.item(0), None
+        whole, width = floor(now), self.shape[who]
+        first: Number = 0 if self.is_open else 1
+        offset: Number = whole - first
+        if not _within(offset, width):
+            first += settled(offset // width) * width
+            offset = whole - first
+        places = offset.tops if type(offset) is Vector else np.array([[offset]])
+        return first if whole is now else exact(first + settled(now - whole)), places
 
     def emptied(
         self, fight: Fight, unchanged: Healths, asked: Callable[[Value], Value] = settled_value
     ) -> tuple[Fight, After]:
-        """A position's situation, and the places of its healths. That is None for a health that is `unchanged`."""
+        """A position's situation, and the places of its healths."""
         after: list[IntArray | None] = [None, None]
 
         def place(who: int, name: str, now: Number) -> Number:
             if name != self.pool:
                 return settled(now)
-            if type(now) is Vector and now is unchanged[who]:
-                return exact(Fraction(now.tops.item(0), now.bottom)) if now.bottom > 1 else now.tops.item(0)
-            whole, width = floor(now), self.shape[who]
-            first: Number = 0 if self.is_open else 1
-            offset: Number = whole - first
-            if not _within(offset, width):
-                first += settled(offset // width) * width
-                offset = whole - first
-            after[who] = offset.tops if type(offset) is Vector else np.array([[offset]])
-            return first if whole is now else exact(first + settled(now - whole))
+            first, after[who] = self.placed(who, now, unchanged[who])
+            return first
 
         return with_numbers(fight, place, asked), (after[0], after[1])
 
@@ -103,10 +108,11 @@ class Grid:
 
     def shared(self, array: Chances) -> Chances:
         """The one stored copy of this matrix, which many situations have in common."""
-        key = array.shape, array.tobytes()
+        drops = drops_of(array)
+        key = array.shape, (array if drops is None else drops).tobytes()
         if (found := self._arrays.get(key)) is None:
-            self.splitter.budget.spend_on_memory(array.size)
-            found = self._arrays[key] = np.frombuffer(key[1]).reshape(array.shape)
+            self.splitter.budget.spend_on_memory(len(key[1]) // array.itemsize)
+            found = self._arrays[key] = np.frombuffer(key[1]).reshape(array.shape) if drops is None else array
         return found
 
     def shared_kernel(self, kernel: Kernel) -> Kernel:

@@ -1,14 +1,17 @@
 """Turns the cases of an action into matrices that move chance over the grid of two healths."""
 
 from math import prod
+from operator import gt
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tussle.odds.budget import Budget, check_cases
-from tussle.odds.exact.cases import FIRST, SECOND, ExactCases
+from tussle.odds.exact.cases import FIRST, SECOND, SURE, ExactCases, LumpedError, distinct
 from tussle.odds.vector.splitter import BoolArray, Chances, IntArray
 
+_WIDE = 150
+"""From this width on, it pays to store a matrix as one line."""
 Shape = tuple[int, int]
 After = tuple[IntArray | None, IntArray | None]
 """The place where each health ends up, or None for one that is untouched."""
@@ -25,7 +28,9 @@ class Kernel(NamedTuple):
 def _summed_to(chances: Chances, shape: tuple[int, ...]) -> Chances:
     """Adds up the throws that an array of this shape does not depend on."""
     padded = (1,) * (chances.ndim - len(shape)) + shape
-    axes = tuple(axis for axis, size in enumerate(chances.shape) if size > padded[axis])
+    if any(map(gt, padded[:FIRST], chances.shape)):
+        raise LumpedError
+    axes = tuple([axis for axis, size in enumerate(chances.shape) if size > padded[axis]])
     return np.add.reduce(chances, axis=axes, keepdims=True) if axes else chances
 
 
@@ -33,15 +38,32 @@ def _places(width: int, axis: int) -> IntArray:
     return np.arange(width).reshape((-1, 1) if axis == FIRST else (1, -1))
 
 
+def _lowering(drops: Chances) -> Chances:
+    """The matrix that lowers every place by n with the chance `drops[n]`. Its rows are views of one line."""
+    line, width, step = np.concatenate((np.zeros(len(drops) - 1), drops)), len(drops), drops.itemsize
+    return np.ndarray((width, width), float, line, (width - 1) * step, (step, -step))
+
+
+def drops_of(matrix: Chances) -> Chances | None:
+    """The chance of each drop, if the matrix is stored as just those."""
+    return matrix[:, 0] if matrix.strides == (matrix.itemsize, -matrix.itemsize) else None
+
+
 def _matrix(chances: Chances, holds: BoolArray | None, after: IntArray | None, size: Shape, axis: int) -> Chances:
-    places, width = _places(size[0], axis), size[1]
-    # Cases that cannot happen may point anywhere, and weigh nothing.
-    cells = places * width + (places if after is None else after % width)
-    cells = cells if holds is None else cells * holds
-    summed = _summed_to(chances, cells.shape)
+    places, (height, width) = _places(size[0], axis), size
+    goes = places if after is None else after
+    goes = goes if holds is None else np.where(holds, goes, -1)
+    summed = _summed_to(chances, goes.shape)
+    if height == width == goes.shape[axis] >= _WIDE:
+        drops = width - 1 - goes.take([-1], axis)
+        if drops.min() >= 0 and np.array_equal(goes, np.maximum(places - drops, -1)):
+            return _lowering(np.asarray(np.bincount(drops.ravel(), summed.ravel(), width + 1), float)[:width])
+    # Cases that cannot happen may point anywhere. They go to a column of their own, which is then left out.
+    cells = places * (width + 1) + np.minimum(goes.view(np.uint64), width).view(np.int64)
     weights = np.empty((1,) * (summed.ndim - cells.ndim) + cells.shape)
-    np.multiply(summed, True if holds is None else holds, out=weights)
-    return np.asarray(np.bincount(cells.ravel(), weights.ravel(), size[0] * width), float).reshape(size)
+    weights[...] = summed
+    counted = np.asarray(np.bincount(cells.ravel(), weights.ravel(), height * (width + 1)), float)
+    return counted.reshape(height, -1)[:, :width]
 
 
 def _rows(cases: ExactCases, after: After, shape: Shape, budget: Budget) -> list[Any]:
@@ -82,26 +104,45 @@ def _entangled(cases: ExactCases, after: After, shape: Shape, target: Shape, bud
             continue
         # A rule has read both healths, so each of the first is a case of its own.
         for place, (goes, other) in enumerate(zip(*np.broadcast_arrays(first, second), strict=True)):
-            for to in np.unique(goes[other >= 0]):
+            for to in distinct(goes[other >= 0]):
                 add(chance, np.where(np.arange(shape[0]) == place, to, -1), np.where(goes == to, other, -1))
     choices = np.arange(target[0])
     return [Kernel((np.frombuffer(key, np.int64)[:, None] == choices) * 1.0, second) for key, second in moves.items()]
 
 
+def _is_thrown(array: IntArray | BoolArray | None) -> bool:
+    return array is not None and array.ndim > 2
+
+
 def kernels_of(cases: ExactCases, after: After, shape: Shape, target: Shape, budget: Budget) -> list[Kernel]:
     """The kernels that take these cases from a grid of one shape to a grid of the target's."""
-    first, second = after
-    first_rests, second_rests = first is None and cases.first is None, second is None and cases.second is None
-    if cases.both is None:
-        if first_rests and second_rests:
-            return [Kernel(scale=float(cases.chances.sum()))]
-        if first_rests and (second is None or second.shape[FIRST] == 1):
-            budget.spend_on_cells(4 * shape[1] * target[1])
-            return [Kernel(second=_matrix(cases.chances, cases.second, second, (shape[1], target[1]), SECOND))]
-        if second_rests and (first is None or first.shape[SECOND] == 1):
-            budget.spend_on_cells(4 * shape[0] * target[0])
-            return [Kernel(first=_matrix(cases.chances, cases.first, first, (shape[0], target[0]), FIRST))]
-    return _entangled(cases, after, shape, target, budget)
+    (first, second), masks = after, (cases.first, cases.second)
+    moves = [after[side] is not None or masks[side] is not None for side in (0, 1)]
+    if cases.both is None and not any(moves):
+        return [Kernel(scale=float(cases.chances.sum()))]
+    crossed = (first is not None and first.shape[SECOND] > 1) or (second is not None and second.shape[FIRST] > 1)
+    thrown = [_is_thrown(after[side]) or _is_thrown(masks[side]) for side in (0, 1)]
+    if cases.both is not None or crossed or all(thrown):
+        return _entangled(cases, after, shape, target, budget)
+    # One matrix has all the chances, as the other health goes the same way whatever is thrown.
+    carrier, matrices = int(thrown[1] or not moves[0]), list[Chances | None]([None, None])
+    for side, axis in enumerate((FIRST, SECOND)):
+        if moves[side]:
+            budget.spend_on_cells(4 * shape[side] * target[side])
+            chances = cases.chances if side == carrier else SURE
+            matrices[side] = _matrix(chances, masks[side], after[side], (shape[side], target[side]), axis)
+    return [Kernel(matrices[0], matrices[1])]
+
+
+def _added(matrices: list[Chances], stay: float) -> Chances:
+    drops = [line for line in map(drops_of, matrices) if line is not None]
+    if len(drops) == len(matrices):
+        line = sum(drops[1:], drops[0].copy())
+        line[0] += stay
+        return _lowering(line)
+    matrix = sum(matrices[1:], matrices[0].copy())
+    matrix.flat[:: len(matrix) + 1] += stay
+    return matrix
 
 
 def merged(kernels: list[Kernel]) -> list[Kernel]:
@@ -114,8 +155,7 @@ def merged(kernels: list[Kernel]) -> list[Kernel]:
     found = [kernel for kernel in kernels if kernel.first is not None and kernel.second is not None]
     for side, matrices in (("first", firsts), ("second", seconds)):
         if matrices:
-            matrix = sum(matrices[1:], matrices[0].copy())
-            matrix.flat[:: len(matrix) + 1] += scale
+            matrix = _added(matrices, scale)
             found.append(Kernel(matrix, None) if side == "first" else Kernel(None, matrix))
             scale = 0
     return [*found, Kernel(scale=scale)] if scale else found

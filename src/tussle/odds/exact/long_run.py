@@ -76,7 +76,8 @@ def _system(graph: Graph, reached: dict[Situation, BoolArray], numbers: dict[Sit
     exit_rounds, room = np.zeros(count), MOST_MOVES
     for situation, cells in reached.items():
         own = numbers[situation]
-        for end, rounds, chances in situation.exits:
+        for end, rounds, likely in situation.exits:
+            chances = np.broadcast_to(likely, cells.shape)
             if not isinstance(end, TussleError):
                 exits.setdefault(end, np.zeros(count))[own[own >= 0]] += chances[cells]
                 exit_rounds[own[own >= 0]] += rounds * chances[cells]

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tussle.odds.exact.kernels import Kernel
+from tussle.odds.exact.kernels import Kernel, drops_of
 from tussle.odds.vector.splitter import Chances
 
 Factored: TypeAlias = tuple[Chances, Chances]
@@ -29,6 +29,13 @@ def added(mass: Mass, more: Mass) -> Mass:
     return as_grid(mass) + as_grid(more)
 
 
+def _times(row: Chances, matrix: Chances) -> Chances:
+    if (drops := drops_of(matrix)) is None:
+        return np.asarray(row.dot(matrix))
+    most = len(drops) - 1 - (drops[::-1] > 0).argmax()
+    return np.correlate(row, drops[: most + 1], "full")[most:]
+
+
 def moved(mass: Mass, kernel: Kernel, share: Chances | None = None) -> Mass:
     first, second, scale = kernel
     if share is not None:
@@ -37,7 +44,7 @@ def moved(mass: Mass, kernel: Kernel, share: Chances | None = None) -> Mass:
         one, other = mass
         if scale != 1:
             return one * scale, other
-        return one if first is None else one.dot(first), other if second is None else other.dot(second)
+        return one if first is None else _times(one, first), other if second is None else _times(other, second)
     if scale != 1:
         return mass * scale
     mass = mass if first is None else first.T.dot(mass)
@@ -53,5 +60,9 @@ def expected(values: Chances, kernel: Kernel) -> Chances:
 
 
 def weighed(mass: Mass, chances: Chances) -> float:
-    """The chance of something that is so likely at each pair of healths."""
-    return float(chances.dot(mass[1]).dot(mass[0]) if isinstance(mass, tuple) else np.vdot(mass, chances))
+    """The chance of something that is so likely at each pair of healths. `chances` may need broadcasting."""
+    if not isinstance(mass, tuple):
+        return float(np.vdot(mass, chances) if mass.shape == chances.shape else np.einsum("ij,ij", mass, chances))
+    (first, second), (rows, columns) = mass, chances.shape
+    by_first = chances.dot(second if columns > 1 else np.add.reduce(second, keepdims=True))
+    return float(by_first.dot(first if rows > 1 else np.add.reduce(first, keepdims=True)))

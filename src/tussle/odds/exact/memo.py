@@ -11,18 +11,19 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
-from tussle.engine import Fight, Level
+from tussle.engine import ActiveEffect, Fight, Level
 from tussle.errors import TussleError
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import Grid, Healths
 from tussle.odds.exact.kernels import After, Kernel
-from tussle.odds.exact.parts import Watched, frame_of, is_plain, parts_of, pool_places, with_parts
+from tussle.odds.exact.parts import Watched, frame_of, parts_of, pool_places, with_parts
 from tussle.odds.exact.products import Products
 from tussle.odds.exact.steps import Step, play_step
 from tussle.odds.exact.transitions import Exit, Gathering, Transitions
 from tussle.odds.result import End
-from tussle.odds.vector.number import Vector
-from tussle.odds.vector.splitter import Chances
+from tussle.odds.vector.number import Vector, settled
+from tussle.odds.vector.playing import nothing_waits, settled_effects, with_numbers
+from tussle.odds.vector.splitter import Chances, IntArray
 
 _Parts: TypeAlias = tuple[int, ...]
 """The numbers under which a position's parts are stored."""
@@ -41,6 +42,8 @@ class _Known:
 class _Frame:
     example: Fight
     step: Step
+    healths: dict[int, int]
+    """Whose health is in the part at each place."""
     known: _Known = field(default_factory=_Known)
     fights: dict[_Parts, Fight] = field(default_factory=dict)
 
@@ -58,12 +61,15 @@ class Memo:
         self._frames: dict[Hashable, _Frame] = {}
         self._numbers: dict[Hashable, int] = {}
         self._stored: list[Any] = []
+        self._filled: dict[tuple[int, int], Any] = {}
         self._takers: dict[tuple[int, ...], Callable[[_Parts], _Parts]] = {}
         self._apart: dict[int, tuple[_Frame, _Parts]] = {}
 
     def _frame(self, fight: Fight, step: Step) -> _Frame:
         key = step, frame_of(fight)
-        return self._frames.get(key) or self._frames.setdefault(key, _Frame(fight, step))
+        if (frame := self._frames.get(key)) is None:
+            frame = self._frames[key] = _Frame(fight, step, pool_places(fight, self._grid.pool))
+        return frame
 
     def _number(self, part: object) -> int:
         number = self._numbers.setdefault((type(part), part), len(self._stored))
@@ -72,28 +78,37 @@ class Memo:
         return number
 
     def _target(self, count: int, healths: Healths, step: Step, after: Fight) -> tuple[_Target, After]:
-        parts = settled = parts_of(after)
-        cells: After = None, None
-        if not is_plain(after, parts):
-            after, cells = self._grid.emptied(after, healths)
-            settled = parts_of(after)
+        if nothing_waits(after):
+            frame = self._frame(after, step)
+        else:
+            frame = self._frame(with_numbers(after, lambda who, name, now: now), step)
+        cells: list[IntArray | None] = [None, None]
         new, places = list[int](), list[int]()
-        for part, plain in zip(parts, settled, strict=True):
+        for place, part in enumerate(parts_of(after)):
             if type(part) is Watched:
                 places.append(part.place)
-            else:
-                places.append(count + len(new))
-                new.append(self._number(plain))
-        take = self._takers.setdefault(tuple(places), itemgetter(*places))
-        return _Target(self._frame(after, step), tuple(new), take), cells
+                continue
+            plain = part
+            if type(part) is Level:
+                now, start, full = part
+                if (who := frame.healths.get(place)) is not None:
+                    now, cells[who] = self._grid.placed(who, now, healths[who])
+                plain = Level(settled(now), settled(start), None if full is None else settled(full))
+            elif type(part) is ActiveEffect:
+                (plain,) = settled_effects((part,))
+            places.append(count + len(new))
+            new.append(self._number(plain))
+        take = self._takers.get(key := tuple(places)) or self._takers.setdefault(key, itemgetter(*places))
+        return _Target(frame, tuple(new), take), (cells[0], cells[1])
 
     def _learn(self, frame: _Frame, numbers: _Parts) -> Transitions[_Target]:
         grid, read, parts = self._grid, list[int](), [self._stored[number] for number in numbers]
         healths: list[Vector | None] = [None, None]
-        for who, place in enumerate(pool_places(frame.example, grid.pool)):
-            now, start, full = parts[place]
-            healths[who] = health = grid.vector(who, now, grid.places[who])
-            parts[place] = Level(health, start, full)
+        for place, who in frame.healths.items():
+            if (level := self._filled.get(key := (who, numbers[place]))) is None:
+                level = parts[place]._replace(now=grid.vector(who, parts[place].now, grid.places[who]))
+                self._filled[key] = level
+            parts[place], healths[who] = level, level.now
         fight = with_parts(frame.example, [Watched(part, place, read) for place, part in enumerate(parts)])
         outcomes = list(play_step(grid.splitter, ExactCases(), fight, frame.step, self._claims))
         # The engine always reads in the same order, until it finds something different.
@@ -102,7 +117,7 @@ class Memo:
             assert known.place == place or not known.by_part
             known.place = place
             known = known.by_part.get(numbers[place]) or known.by_part.setdefault(numbers[place], _Known())
-        gathering = Gathering[_Target](grid, fight)
+        gathering: Gathering[_Target] = Gathering(grid, fight)
         for cases, after, step in outcomes:
             gathering.add(cases, after, partial(self._target, len(parts), healths, step))
         known.transitions = gathering.transitions()

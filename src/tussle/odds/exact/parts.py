@@ -4,15 +4,14 @@ The parts are the order, the queue, and each fighter's cooldowns, uses, pools an
 also says which effects there are, but not their times and values.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from itertools import islice
 from operator import attrgetter
 from typing import Any
 
 from immutabledict import immutabledict
 
-from tussle.engine import ActiveEffect, Fight, Fighter, Level
-from tussle.odds.vector.playing import nothing_waits
+from tussle.engine import ActiveEffect, Fight, Fighter
 
 # A duel's sheets never change.
 _framed = attrgetter(
@@ -43,19 +42,13 @@ def with_parts(fight: Fight, parts: Iterable[Any]) -> Fight:
     return fight.changed(order=order, queue=queue, fighters=fighters)
 
 
-def pool_places(fight: Fight, pool: str | None) -> Iterator[int]:
-    """Where each fighter's level of this pool is among the parts."""
-    place = 2
-    for fighter in fight.fighters:
-        yield from (at for at, name in enumerate(fighter.pools, place + 2) if name == pool)
+def pool_places(fight: Fight, pool: str | None) -> dict[int, int]:
+    """The places of this pool's levels among the parts, each with its fighter."""
+    found, place = {}, 2
+    for who, fighter in enumerate(fight.fighters):
+        found |= {at: who for at, name in enumerate(fighter.pools, place + 2) if name == pool}
         place += 2 + len(fighter.pools) + len(fighter.effects)
-
-
-def is_plain(fight: Fight, parts: list[Any]) -> bool:
-    """Whether it is sure that nothing but the watched parts can hold a vector."""
-    return nothing_waits(fight) and not [
-        part for part in parts if type(part) is Level or (type(part) is ActiveEffect and part.values)
-    ]
+    return found
 
 
 def frame_of(fight: Fight) -> Hashable:
@@ -85,8 +78,7 @@ class Watched:
         return value
 
     def __getitem__(self, key: Any) -> Any:
-        # An effect's name and copy are in the frame.
-        return (self._part if key == slice(2) and type(self._part) is ActiveEffect else self._look())[key]
+        return self._look()[key]
 
     def __iter__(self) -> Any:
         return iter(self._look())

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
+
 from tussle.odds.exact.grid import Grid
 from tussle.odds.exact.kernels import Kernel, merged
 from tussle.odds.exact.mass import expected
@@ -46,7 +48,7 @@ class Products:
         return self._once(self._merged, *kernels) if len(kernels) > 1 else kernels
 
     def _before(self, chances: Chances, kernel: Kernel) -> Chances:
-        return self._grid.shared(expected(chances, kernel))
+        return self._grid.shared(expected(np.broadcast_to(chances, self._grid.shape), kernel))
 
     def before(self, chances: Chances, kernel: Kernel) -> Chances:
         """How likely something is before a kernel, if it is so likely after it."""

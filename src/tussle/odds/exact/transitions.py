@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import partial
+from math import prod
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from tussle.odds.result import End, end_of
 from tussle.odds.vector.playing import Outcome
 from tussle.odds.vector.splitter import Chances
 
+_LARGE_GRID = 20_000
 _Target = TypeVar("_Target", bound=Hashable)
 
 
@@ -24,6 +26,7 @@ class Exit(NamedTuple):
     end: End | TussleError
     rounds: int
     chances: Chances
+    """At each pair of healths. It may need broadcasting."""
 
 
 class Transitions(NamedTuple, Generic[_Target]):
@@ -57,5 +60,7 @@ class Gathering(Generic[_Target]):
     def transitions(self) -> Transitions[_Target]:
         grid = self._grid
         edges = [(*edge, grid.shared_kernel(kernel)) for edge, found in self._edges.items() for kernel in merged(found)]
-        exits = [Exit(*key, grid.shared(sum(found, np.zeros(grid.shape)))) for key, found in self._exits.items()]
+        # A small grid is quicker to use whole, and a large one is not worth filling.
+        shape = grid.shape if prod(grid.shape) < _LARGE_GRID else (1, 1)
+        exits = [Exit(*key, grid.shared(sum(found, np.zeros(shape)))) for key, found in self._exits.items()]
         return Transitions(edges, exits, self._used)

@@ -63,6 +63,8 @@ def _summing(work: Callable[[Any, Any], Any], *, flipped: bool = False) -> Calla
     def method(self: "Vector", other: Number) -> Number:
         if type(other) is int and other == 0 and not flipped:
             return self
+        if type(other) is Vector and (tops := self.splitter.beside(other.tops, self.tops)) is not other.tops:
+            other = Vector(self.splitter, tops, other.bottom, other.size)
         first, second = (other, self) if flipped else (self, other)
         if aligned := _over_one_bottom(self.splitter, first, second):
             return Vector(self.splitter, work(aligned[0], aligned[1]), *aligned[2:])

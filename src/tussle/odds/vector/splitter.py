@@ -124,5 +124,9 @@ class Splitter(Generic[_Cases]):
     def roll(self, throw: Handful) -> IntArray:
         return self._answer(lambda: [self.cases.roll(throw, self.budget)])
 
+    def beside(self, numbers: IntArray, others: IntArray) -> IntArray:
+        """The numbers, in the shape in which it is cheapest to add them to the others."""
+        return numbers
+
     def rule_out(self, repeated: BoolArray, throws: int) -> None:
         self._answer(lambda: [(self.cases.without(repeated, throws), None)])
