@@ -73,7 +73,7 @@ ODDS_CASES = 4_000_000
 """Combinations of faces and healths that one action is worked out for at once."""
 ODDS_WORK = 60_000
 """For exact odds. A unit is about the work of playing one action."""
-ODDS_SAMPLE_WORK = 15_000
+ODDS_SAMPLE_WORK = 25_000
 ODDS_ACTIONS = 20_000
 """In one sampled fight."""
 ODDS_SAMPLES = 1_000_000

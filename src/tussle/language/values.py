@@ -183,9 +183,9 @@ def round_half_up(number: Number) -> int:
 
 
 def calculate(sign: str, left: Value, right: Value) -> Value:
-    if sign == "+" and isinstance(left, tuple):
-        return bounded_list(left + as_list(right))
     if type(left) is not int or type(right) is not int:
+        if sign == "+" and isinstance(left, tuple):
+            return bounded_list(left + as_list(right))
         left, right = as_number(left), as_number(right)
     try:
         return exact(_OPERATORS[sign](left, right))

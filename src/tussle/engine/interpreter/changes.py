@@ -33,12 +33,16 @@ def _percentages(applying: Sequence[Applying]) -> Iterator[Figure]:
 
 
 def changed(working: Working, applying: Sequence[Applying]) -> Working:
-    for figure in _figures(applying, "set"):
+    given = {key for one in applying for key in one.change.model_fields_set}  # Most changes have just one key.
+    for figure in _figures(applying, "set") if "set" in given else ():
         working = figure
-    for figure in _figures(applying, "add"):
+    for figure in _figures(applying, "add") if "add" in given else ():
         working = joined(working, "+", figure)
-    for figure in (*_percentages(applying), *_figures(applying, "times")):
-        working = joined(working, "*", figure)
-    least = max((figure.value for figure in _figures(applying, "at_least")), default=None)
-    most = min((figure.value for figure in _figures(applying, "at_most")), default=None)
-    return bounded(bounded(working, least=least), most=most)
+    if "percent" in given or "times" in given:
+        for figure in (*_percentages(applying), *_figures(applying, "times")):
+            working = joined(working, "*", figure)
+    if "at_least" in given:
+        working = bounded(working, least=max([figure.value for figure in _figures(applying, "at_least")], default=None))
+    if "at_most" in given:
+        working = bounded(working, most=min([figure.value for figure in _figures(applying, "at_most")], default=None))
+    return working

@@ -106,6 +106,8 @@ class FightScope(RuleScope):
                 for change in changes[one.name]
                 if change.when is None or scope.value(change.when)
             ]
+            if not applying:
+                return base, ()
             return changed(base, applying), tuple(dict.fromkeys([one.name for one in applying if one.name]))
         finally:
             self.context.under_way.remove(key)

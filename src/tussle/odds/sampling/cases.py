@@ -11,11 +11,13 @@ from tussle.odds.budget import Budget
 from tussle.odds.vector.splitter import BoolArray, IntArray
 
 _FACES_AT_ONCE = 1_000_000
+_FEW = 200
 
 
 def _draw_dice(rng: np.random.Generator, throw: Handful, shape: tuple[int, ...]) -> IntArray:
     """What each die comes to. One that explodes is some highest faces, and then one of the others."""
-    faces = rng.integers(1, throw.sides + (not throw.explodes), shape)
+    # `rng.integers` takes three times as long for a small group.
+    faces = (rng.random(shape) * (throw.sides - throw.explodes)).astype(np.int64) + 1
     last, top = (np.array(throw.scores)[faces - 1], throw.scores[-1]) if throw.scores else (faces, throw.sides)
     return last + top * (rng.geometric(1 - 1 / throw.sides, shape) - 1) if throw.explodes else last
 
@@ -56,7 +58,8 @@ class SampledCases(NamedTuple):
         return type(self)(self.rng, among) if np.count_nonzero(among) else None
 
     def values(self, numbers: IntArray) -> Iterable[int]:
-        return map(int, np.unique(numbers[self.among]))
+        found = numbers[self.among]
+        return sorted(set(found.tolist())) if found.size < _FEW else map(int, np.unique(found))
 
     def roll(self, throw: Handful, budget: Budget) -> tuple[Self, IntArray]:
         budget.spend_on_cells(5 * throw.dice * self.among.size)

@@ -30,6 +30,7 @@ from tussle.odds.vector.splitter import IntArray, Splitter, unless_failed
 _FIRST_BATCH = 16
 _LEAST_FOR_A_BATCH = 5_000
 _LARGEST_BATCH = 20_000
+_TRIALS_IN_A_SAMPLE = 12
 _FEW = 2
 """A group of no more fights is played one by one."""
 _MOST_TO_MEET = 4
@@ -80,9 +81,10 @@ class _Batch:
                 if len(actions) == 1:
                     table = np.array([actions[0], *numbers])[:, np.newaxis]
                 else:
-                    table = np.empty((1 + len(numbers), np.count_nonzero(part.among)), np.int64)
+                    table = np.empty((1 + len(numbers), len(actions)), np.int64)
                     for place, row in enumerate((actions, *numbers)):
-                        table[place] = row if isinstance(row, int) else row[part.among]
+                        table[place] = row
+                    table = table.compress(part.among, axis=1)
                 if not (tables := self._groups.setdefault((after.round, situation), [])):
                     heapq.heappush(self._order, (after.round, progress(after), next(self._arrivals), situation))
                 tables.append(table)
@@ -110,7 +112,8 @@ class _Batch:
                 return self._sort_in([(cases, fight)], np.array([actions]))
 
     def _play_group(self, situation: Fight, table: IntArray) -> None:
-        if (most := table[0].max()) >= _FIRST_LOOK and not (table[0] & (table[0] - 1)).all():
+        most = table[0].max() if table.shape[1] > 1 else table.item(0)
+        if most >= _FIRST_LOOK and not (table[0] & (table[0] - 1)).all():
             table = self._without_stalemates(situation, table)
         if most >= limits.ODDS_ACTIONS:
             self._tally.cut_short += int((table[0] >= limits.ODDS_ACTIONS).sum())
@@ -132,13 +135,29 @@ class _Batch:
             self._sort_in(play_start(self._splitter, self._cases(fights), self._start), np.zeros(fights, int))
             while self._order:
                 round_, _, _, situation = heapq.heappop(self._order)
-                self._play_group(situation, np.concatenate(self._groups.pop((round_, situation)), axis=1))
+                tables = self._groups.pop((round_, situation))
+                self._play_group(situation, np.concatenate(tables, axis=1) if tables[1:] else tables[0])
         except TooBigError:
             tally.cut_short += all_in - tally.whole
 
 
 def generator(seed: str) -> np.random.Generator:
     return np.random.default_rng(int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest()))
+
+
+def _next_size(size: int, times: float, unshared: float, wanted: int) -> int:
+    """How many fights to play next, if there is work left for so many `times` the last batch.
+
+    The larger a batch, the more its fights share. So nearly all go into one, whose size comes from a trial.
+    """
+    if (affordable := size * times / unshared) >= wanted:
+        return wanted
+    if times > 2 * _TRIALS_IN_A_SAMPLE:
+        return int(size * times / _TRIALS_IN_A_SAMPLE)
+    if times < 1:
+        return 0
+    # A rough fit to how work grows. If it grew in step with the fights, the batch would still be within its limit.
+    return int(min(wanted, max(affordable, size * times ** (1 / max(0.75, unshared**3)))))
 
 
 def sampled_odds(start: Start, samples: int, seed: str, budget: Budget, chooser: Chooser | None = None) -> Odds:
@@ -151,7 +170,7 @@ def sampled_odds(start: Start, samples: int, seed: str, budget: Budget, chooser:
         batch = _Batch(start, rng, own, tally, stalemates, chooser)
         batch.play(size)
         budget.spent += own.spent
-        affordable = budget.left / ((own.spent + 1) * batch.unshared_work / size) if own.left > 0 else 0
-        size = int(min(affordable, _LARGEST_BATCH, samples - tally.whole))
+        wanted = int(min(_LARGEST_BATCH, samples - tally.whole))
+        size = _next_size(size, budget.left / (own.spent + 1), batch.unshared_work, wanted) if own.left > 0 else 0
     odds = odds_of(tally, start, "sampled")
     return replace(odds, samples=round(tally.whole), seed=seed)
