@@ -152,6 +152,9 @@ class Fight:
     """Why the host refuses a move on a target, by their names. No rule sees it, so a replay does without it."""
 
     def changed(self, **changes: Any) -> Self:
+        return self.updated(changes)
+
+    def updated(self, changes: dict[str, Any]) -> Self:
         """As `dataclasses.replace`, but several times as fast: every statement of every rule comes through here."""
         fight = object.__new__(type(self))
         object.__setattr__(fight, "__dict__", self.__dict__ | changes)

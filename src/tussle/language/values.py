@@ -60,7 +60,6 @@ def _divide(left: Number, right: Number) -> Number:
 
 
 _DIGITS = len(str(limits.NUMBER))
-_NUMBERS = (int, Fraction)
 _HALF = Fraction(1, 2)
 _LONGEST_LIST_TEXT = 2_000
 _OPERATORS: dict[str, Callable[[Number, Number], Number]] = {
@@ -132,7 +131,7 @@ def _wrong_type(wanted: str, value: Value) -> RuleError:
 
 
 def is_number(value: Value) -> TypeGuard[Number]:
-    return type(value) is int or (isinstance(value, _NUMBERS) and not isinstance(value, bool))
+    return type(value) is int or type(value) is Fraction or is_unsettled(value)
 
 
 def as_number(value: Value) -> Number:

@@ -33,6 +33,9 @@ class Sheet:
     def __str__(self) -> str:
         return self.name
 
+    def __hash__(self) -> int:
+        return hash(self.values)  # That one is cached, and the odds hash a sheet with every position.
+
     def as_written(self) -> dict[str, object]:
         """The sheet keyed as in a script."""
         own = {"name": self.name, "side": self.side, "tactic": list(self.tactic)}

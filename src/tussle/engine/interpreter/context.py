@@ -49,7 +49,7 @@ class ActionContext:
 
     def update(self, **changes: Any) -> None:
         self.evaluation.spend(3)
-        self.fight = self.fight.changed(**changes)
+        self.fight = self.fight.updated(changes)
 
     def update_fighter(self, who: int, **changes: Any) -> None:
         fighters = list(self.fight.fighters)
@@ -58,7 +58,7 @@ class ActionContext:
             parts[_PLACES[name]] = changes[name]
         fighters[who] = tuple.__new__(Fighter, parts)
         self.evaluation.spend(3)
-        self.fight = self.fight.changed(fighters=tuple(fighters))
+        self.fight = self.fight.updated({"fighters": tuple(fighters)})
 
     def keep_only_if(self, change: Callable[[], None], holds: Callable[[], bool]) -> None:
         """Does `if holds(): change()`, but calls `holds` only after a change: for odds, each call splits cases."""

@@ -93,8 +93,8 @@ def end_effect(scope: FightScope, who: int, effect: ActiveEffect, *, quietly: bo
     _store(scope, who, _without(scope, who, active))
     if scope.evaluation.narrated and not (quietly or scope.rulebook.effects[active.name].hidden):
         scope.context.tell(EffectEnded(scope.context[who].name, active.name))
-    ended: dict[str, Value] = {"effect": EffectRef(who, active)}
-    if scope.context[who].standing:
+    if "effect_end" in scope.rulebook.moments and scope.context[who].standing:
+        ended: dict[str, Value] = {"effect": EffectRef(who, active)}
         run_effect_hook(scope, who, active, "effect_end", ended)
         run_fight_hook(scope, who, "effect_end", ended)
 

@@ -9,6 +9,8 @@ from tussle.engine.state import ActiveEffect
 from tussle.language import Value
 from tussle.rulebook import Procedure
 
+_NO_NAMES: dict[str, Value] = {}
+
 
 @cache
 def _statements() -> ModuleType:
@@ -58,7 +60,7 @@ def run_fight_hook(scope: FightScope, who: int, moment: str, names: dict[str, Va
         _run_hook(scope.of(who, **names), hook)
 
 
-def fire_for(scope: FightScope, who: int, moment: str, /, **names: Value) -> None:
+def fire_for(scope: FightScope, who: int, moment: str, names: dict[str, Value] = _NO_NAMES) -> None:
     """Runs the hooks of a moment that concerns one fighter."""
     if moment in scope.rulebook.moments:
         _run_effect_hooks(scope, who, moment, names)

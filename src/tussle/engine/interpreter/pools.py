@@ -87,7 +87,7 @@ def change_pool(scope: FightScope, who: int, name: str, how: PoolChange, working
         context.tell(PoolChanged(context[who].name, name, how, working, level.now, after, cause))
 
     def fire_loss() -> None:
-        fire_for(scope, who, "loss", lost=exact(level.now - after), pool=name, foe=scope.ref(by))
+        fire_for(scope, who, "loss", {"lost": exact(level.now - after), "pool": name, "foe": scope.ref(by)})
         if (pool := scope.rulebook.pools[name]).side:
             others = [other for other in context.fight.sharing(who, name) if other != who]
             if others and after <= (scope.of(who).typed(pool.floor, as_number) if pool.floor else 0):

@@ -57,11 +57,12 @@ def run(procedure: Procedure, scope: FightScope) -> None:
 
 
 def _run_block(block: statements.Block, scope: FightScope) -> None:
+    context, spend = scope.context, scope.evaluation.spend
     for statement in block:
-        if scope.context.verdict:
+        if context.verdict:
             return
         try:
-            scope.evaluation.spend(3 + len(scope.names) // 32)
+            spend(3 + len(scope.names) // 32)
             _RUNNERS[type(statement)](statement, scope)
         except TussleError as error:
             point_at(statement, error)
@@ -160,14 +161,8 @@ def _cause(scope: FightScope, who: int) -> int | None:
 
 def _change_pool(statement: statements.ChangePool, scope: FightScope) -> None:
     if (who := _standing(statement.who, scope)) is not None:
-        change_pool(
-            scope,
-            who,
-            statement.pool,
-            statement.how,
-            number_working(explain(statement.amount, scope)),
-            _cause(scope, who),
-        )
+        amount = number_working(explain(statement.amount, scope))
+        change_pool(scope, who, statement.pool, statement.how, amount, _cause(scope, who))
 
 
 def _set_value(statement: statements.SetValue, scope: FightScope) -> None:
@@ -248,8 +243,10 @@ def _do(statement: statements.Do, scope: FightScope) -> None:
 def _signal(statement: statements.Signal, scope: FightScope) -> None:
     who = _standing(statement.to, scope) if statement.to else scope.who("me")
     if who is not None:
-        heard = {name: value for name, value in scope.names.items() if name not in ("me", "this")}
-        fire_for(scope, who, statement.moment, **heard | {"foe": scope.ref(_cause(scope, who))})
+        heard = scope.names | {"foe": scope.ref(_cause(scope, who))}
+        heard.pop("me", None)
+        heard.pop("this", None)
+        fire_for(scope, who, statement.moment, heard)
 
 
 def _summon(statement: statements.Summon, scope: FightScope) -> None:
