@@ -155,7 +155,7 @@ def _next_size(size: int, times: float, unshared: float, wanted: int) -> int:
     if times > 2 * _TRIALS_IN_A_SAMPLE:
         return int(size * times / _TRIALS_IN_A_SAMPLE)
     if times < 1:
-        return 0
+        return int(size * times) if times > 0.25 else 0
     # A rough fit to how work grows. If it grew in step with the fights, the batch would still be within its limit.
     return int(min(wanted, max(affordable, size * times ** (1 / max(0.75, unshared**3)))))
 
