@@ -10,6 +10,7 @@ import platform
 import resource
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 from statistics import median
@@ -38,6 +39,16 @@ PIT_DUELS = {
     ),
 }
 """A tactic plays the first legal move, so it is the cooldowns that bring later moves into play."""
+
+CREATURES = (
+    ("Kiln", "Embers", 22, 2, 4, 4, ["Lava Spit", "Spook", "Ember", "Focus"]),
+    ("Newt", "Marsh", 24, 4, 3, 2, ["Whirlpool", "Headbutt", "Bite", "Venom Fang", "Mud Sling", "Cleanse"]),
+    ("Soot", "Embers", 18, 3, 6, 2, ["Headbutt", "Spook", "Venom Fang", "Scratch", "Blur"]),
+    ("Willow", "Marsh", 20, 1, 4, 4, ["Lullaby", "Healing Aura", "Gust", "Daybreak"]),
+    ("Flint", "Embers", 20, 3, 5, 3, ["Lullaby", "Lava Spit", "Constrict", "Bite", "Roar", "Cleanse"]),
+    ("Reed", "Marsh", 21, 2, 5, 3, ["Spook", "Whirlpool", "Mud Sling", "Scratch", "Sticky Tongue"]),
+)
+"""Each has two moves with cooldowns, and most moves leave an effect, so that fights soon differ."""
 
 
 SAMPLED_PAIRINGS = 1_000
@@ -102,7 +113,30 @@ def all_builds(release, today):
     yield f"{line}, ratio {then / now:.1f}", then >= now
 
 
-PARTS = {"builds": all_builds, "pit": pit_duels}
+def team_scripts():
+    keys = ("name", "side", "hp", "strength", "dexterity", "mentality", "moves")
+    fighters = [dict(zip(keys, creature, strict=True)) for creature in CREATURES]
+    yield "examples/teams.toml", tomllib.loads((ROOT / "examples/teams.toml").read_text())
+    for each in (2, 3):
+        yield f"{each} against {each}", {"rulebook": "pit", "fighters": fighters[: 2 * each]}
+
+
+def pit_teams(release, today):
+    def sample(version, script):
+        """The fights of a usual sample, and its processor time less that of a sample of one."""
+        (version.folder / "fight.json").write_text(json.dumps(script))
+        odds, seconds = version.run("odds", "fight.json")
+        return odds["samples"], seconds - version.run("odds", "fight.json", "--samples", 1)[1]
+
+    for name, script in team_scripts():
+        turns = [[sample(version, script) for version in (release, today)] for _ in range(TURNS)]
+        (few, then), (many, now) = (map(median, zip(*side, strict=True)) for side in zip(*turns, strict=True))
+        ratio = (many / now) / (few / then)
+        line = f"0.1.0 {few:,} fights in {then:.1f} s, today {many:,} in {now:.1f} s, ratio {ratio:.1f}"
+        yield f"sampled pit teams, {name}: {line}", ratio >= 5
+
+
+PARTS = {"builds": all_builds, "pit": pit_duels, "teams": pit_teams}
 """Each takes the release and today's code, and yields lines, each with whether its mark is met."""
 
 
