@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import replace
 from math import inf
 
+from tussle.engine import Aim, Fight
 from tussle.odds.best.solution import Use
 from tussle.odds.budget import Budget
 from tussle.odds.effort import USUAL_SAMPLES, Effort
 from tussle.odds.result import Odds
 from tussle.odds.sampling.sample import sampled_odds
-from tussle.odds.search.learning import first_position, learnt_policy, next_aim
+from tussle.odds.search.learning import WORK_OF_A_LOOK, learnt_policy, play_under
 from tussle.odds.search.playouts import Playouts, allowed_aims
 from tussle.odds.search.policy import Policy
 from tussle.odds.start import Start
@@ -44,21 +45,16 @@ class Estimator:
         policy, playouts, fights = self._learnt(start), self._playouts(start, "uses"), 0
         offered, played = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
         work = _FOR_USES * self._effort.sample_work
+
+        def count(fight: Fight, aim: Aim | None) -> None:
+            playouts.budget.spend(WORK_OF_A_LOOK * len(fight.setup.rulebook.moves))
+            if aim and len(moves := sorted({one[:2] for one in allowed_aims(fight, aim.who, start.play)})) > 1:
+                offered.update(moves)
+                played[aim.who, aim.move] += 1
+
         while playouts.budget.spent <= work:
+            play_under(policy, start, playouts, work, count)
             fights += 1
-            playouts.budget.spend(1)
-            fight = first_position(start, playouts, luck := playouts.luck())
-            while not fight.over and playouts.budget.spent < 2 * work:
-                if not fight.acting:
-                    fight = playouts.after_marks(fight, luck)
-                    continue
-                aim = next_aim(policy, playouts, fight, luck)
-                moves = {(one.who, one.move) for one in allowed_aims(fight, aim.who, start.play)}
-                playouts.budget.spend(0.1 * len(fight.setup.rulebook.moves))
-                if len(moves) > 1:
-                    offered.update(sorted(moves))
-                    played[aim.who, aim.move] += 1
-                fight = playouts.after(fight, aim, luck)
         uses: list[dict[str, Use]] = [{} for _ in start.sheets]
         for (who, move), times in offered.items():
             if who < len(uses):

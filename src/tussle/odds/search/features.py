@@ -10,7 +10,7 @@ from tussle.language import Value, is_number
 from tussle.odds.vector.number import Vector
 
 Features: TypeAlias = dict[Hashable, Any]
-HEALTH = "health"
+HEALTH, ANY = "health", "any"
 _BENDS = (0.25, 0.5, 0.75)
 """Shares of health at which a worth may change its slope, as that of a heal does."""
 
@@ -54,7 +54,7 @@ def of_fighter(fight: Fight, who: int) -> Features:
 
 def of_fight(fight: Fight) -> Features:
     """What tells who is ahead."""
-    found: Features = {"any": 1.0}
+    found: Features = {ANY: 1.0}
     for who in range(len(fight.fighters)):
         for name, number in of_fighter(fight, who).items():
             found[who, name] = number
@@ -72,7 +72,7 @@ def of_aim(fight: Fight, aim: Aim, each: dict[int, Features]) -> Features:
     other = aim.target
     if other is None or other == aim.who:
         other = next(iter(fight.related(aim.who, "opponents")), aim.who)
-    found: Features = {"any": 1.0, ("at", aim.target): 1.0}
+    found: Features = {ANY: 1.0, ("at", aim.target): 1.0}
     for role, who in (("me", aim.who), ("foe", other)):
         if who not in each:
             each[who] = of_fighter(fight, who)

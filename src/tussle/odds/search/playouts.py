@@ -71,7 +71,7 @@ class Outlook(NamedTuple):
     """The score, and a little for a lead and for speed. That has less noise, and still tells where all is lost."""
 
 
-def health(fight: Fight, who: int) -> float:
+def _health(fight: Fight, who: int) -> float:
     """The share of its first bar that a fighter has left."""
     fighter, bar = fight.fighters[who], fight.setup.rulebook.first_bar
     if not (fighter.standing and bar and (level := fighter.pools[bar]).start > 0):
@@ -79,10 +79,16 @@ def health(fight: Fight, who: int) -> float:
     return min(1.0, max(0.0, float(level.now) / float(level.full or level.start)))
 
 
-def outlook(fight: Fight, who: int) -> Outlook:
+def bars(fight: Fight, who: int) -> tuple[float, float]:
+    """How much health its side has left on average, and how much the others have."""
     team, entrants = fight.fighters[who].team, fight.entrants()
     sides = [[one for one in entrants if (fight.fighters[one].team == team) == own] for own in (True, False)]
-    ours, theirs = (sum(health(fight, one) for one in side) / max(1, len(side)) for side in sides)
+    ours, theirs = (sum(_health(fight, one) for one in side) / max(1, len(side)) for side in sides)
+    return ours, theirs
+
+
+def outlook(fight: Fight, who: int) -> Outlook:
+    team, (ours, theirs) = fight.fighters[who].team, bars(fight, who)
     if fight.ending:
         score = 0.5 if fight.ending.team is None else float(fight.ending.team == team)
     else:
@@ -94,6 +100,13 @@ def allowed_aims(fight: Fight, who: int, play: Play) -> list[Aim]:
     """Its legal moves, less those that it must do without, unless that leaves none."""
     aims = list(legal_aims(fight, who))
     return [aim for aim in aims if (who, aim.move) not in play.without] or aims
+
+
+def if_allowed(fight: Fight, aim: Aim, play: Play) -> Aim:
+    """The move, or another if its maker must do without it."""
+    if (aim.who, aim.move) not in play.without:
+        return aim
+    return min(allowed_aims(fight, aim.who, play), key=lambda other: timing(fight, other) == "free")
 
 
 class Playouts:
@@ -132,10 +145,7 @@ class Playouts:
 
     def usual_aim(self, fight: Fight, who: int, luck: Luck) -> Aim:
         luck.turn_to((fight.round, who, "pick"))
-        aim = tactic_aim(fight, who, below=luck.below)
-        if (who, aim.move) not in self.play.without:
-            return aim
-        return min(allowed_aims(fight, who, self.play), key=lambda other: timing(fight, other) == "free")
+        return if_allowed(fight, tactic_aim(fight, who, below=luck.below), self.play)
 
     def play_out(self, fight: Fight, first: Sequence[Aim], luck: Luck, work: float, last_round: float) -> Fight:
         """Makes the `first` moves, and goes on to the end, or past that round or that work, or until a rule fails."""

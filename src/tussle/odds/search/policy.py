@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,8 +11,9 @@ import numpy as np
 
 from tussle.engine import Aim, Fight, is_pick, legal
 from tussle.errors import TussleError
-from tussle.odds.play import aims_of
+from tussle.odds.play import Play, aims_of
 from tussle.odds.search.features import Features, as_float, of_aim
+from tussle.odds.search.playouts import if_allowed
 from tussle.odds.vector.playing import VectorContext, choose
 from tussle.odds.vector.splitter import Splitter
 
@@ -55,12 +57,12 @@ def occasion_of(fight: Fight) -> Occasion:
 
 @dataclass
 class Policy:
+    play: Play
     moves: defaultdict[Occasion, dict[str, bool]] = field(default_factory=lambda: defaultdict(dict))
     """Those that have been seen to be legal, each with whether it could be made for ever."""
     weights: dict[Way, Weights] = field(default_factory=dict)
     noise: float = 0
-    boldness: float = -1
-    """How much of its doubt is added to a move's worth."""
+    """Above 0 while it is learnt. Then a move in doubt is tried the more, and afterwards it is played the less."""
     last_round: float = inf
     """After it, the fighters go back to their tactics, so that a slip in the weights cannot make a fight endless."""
 
@@ -76,7 +78,7 @@ class Policy:
                     features[target] = of_aim(fight, aim, each)
                 weights, doubt = self.weights.get(Way.of(fight, aim), _UNTRIED)
                 worth = sum(weights.get(key, 0) * number for key, number in features[target].items())
-                worth = worth + self.boldness * doubt - (noise and noise * np.log(-np.log(chance())))
+                worth = worth + (doubt if self.noise else -doubt) - (noise and noise * np.log(-np.log(chance())))
                 found[aim] = np.where(chance() < _IMPATIENCE, -1e9, worth) if repeats else worth
         return found
 
@@ -109,4 +111,8 @@ class Policy:
             return splitter.settle(places) if places.ndim else int(places)
 
         for part, aim in splitter.branches(cases, lambda: self.aim(fight, chance, top, splitter.budget.spend), 0.1):
-            yield from [(part, aim)] if aim else choose(splitter, part, fight)
+            for smaller, usual in [(part, aim)] if aim else choose(splitter, part, fight):
+                if isinstance(usual, TussleError) or aim:
+                    yield smaller, usual
+                else:
+                    yield from splitter.branches(smaller, partial(if_allowed, fight, usual, self.play), 0)
