@@ -24,6 +24,7 @@ WORK_OF_A_LOOK = 0.1
 def _look_at_all_moves(policy: Policy, playouts: Playouts, fight: Fight) -> None:
     known = policy.moves[occasion_of(fight)]
     playouts.budget.spend(WORK_OF_A_LOOK * len(fight.setup.rulebook.moves))
+    policy.habits.add(Way.of(fight, playouts.usual_aim(fight, fight.acting[0], playouts.luck())))
     for aim in legal_aims(fight, fight.acting[0]):
         if aim.move not in known and (aim.who, aim.move) not in policy.play.without:
             known[aim.move] = playouts.repeats(fight, aim)

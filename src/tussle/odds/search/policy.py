@@ -21,8 +21,10 @@ _MIXING = 0.25
 """The least noise in choosing a secret pick, so that picks of about the same worth are all made."""
 _IMPATIENCE = 0.2
 """How often a free move that could be made for ever is passed over."""
+_HABIT = 3
+"""The less is known of a move, the more it counts whether a tactic plays it."""
 _STEPS_OF_CHANCE = 1_000
-_WORK_OF_AN_AIM, _WORK_OF_A_CHECK = 0.02, 0.15
+_WORK_OF_AN_AIM, _WORK_OF_A_CHECK = 0.04, 0.15
 
 
 class Way(NamedTuple):
@@ -60,6 +62,8 @@ class Policy:
     play: Play
     moves: defaultdict[Occasion, dict[str, bool]] = field(default_factory=lambda: defaultdict(dict))
     """Those that have been seen to be legal, each with whether it could be made for ever."""
+    habits: set[Way] = field(default_factory=set)
+    """What the fighters' tactics have been seen to play."""
     weights: dict[Way, Weights] = field(default_factory=dict)
     noise: float = 0
     """Above 0 while it is learnt. Then a move in doubt is tried the more, and afterwards it is played the less."""
@@ -76,9 +80,10 @@ class Policy:
                 aim = Aim(who, name, target)
                 if target not in features:
                     features[target] = of_aim(fight, aim, each)
-                weights, doubt = self.weights.get(Way.of(fight, aim), _UNTRIED)
+                weights, doubt = self.weights.get(way := Way.of(fight, aim), _UNTRIED)
                 worth = sum(weights.get(key, 0) * number for key, number in features[target].items())
-                worth = worth + (doubt if self.noise else -doubt) - (noise and noise * np.log(-np.log(chance())))
+                trust = doubt if self.noise else _HABIT * doubt**2 * (1 if way in self.habits else -1) - doubt
+                worth = worth + trust - (noise and noise * np.log(-np.log(chance())))
                 found[aim] = np.where(chance() < _IMPATIENCE, -1e9, worth) if repeats else worth
         return found
 
