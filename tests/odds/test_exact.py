@@ -231,31 +231,47 @@ def test_pit_effects_come_out_as_when_they_are_played(moves, others, terms):
 
 
 @pytest.mark.parametrize(
-    "does",
+    ("key", "does"),
     [
-        "if foe has Sore: foe loses (Sore on foe).left grit",
-        "if foe has Sore: foe loses (Sore on foe).by grit",
-        "foe loses if(can_use(foe, Jab), 1, 3) grit",
-        "for sore in foe.effects: set sore.by = me.grit // 4",
+        ("", "if foe has Sore: foe loses (Sore on foe).left grit"),
+        ("", "if foe has Sore: foe loses (Sore on foe).by grit"),
+        ("", "foe loses if(can_use(foe, Jab), 1, 3) grit"),
+        ("", "for sore in foe.effects: set sore.by = me.grit // 4"),
+        ('tags = ["bad"]', "if foe has bad: foe loses 3 grit"),
+        ('again = "stack"', "give foe Sore"),
+        ('again = "ignore"', "give foe Sore"),
+        ("changes.might.add = 3", "foe loses me.might grit"),
+        ("losses.grit.add = 3", "foe loses 1 grit"),
+        ('blocks = "effect is Numb"', "give foe Numb"),
+        ('forbids = "move is Poke"', "foe loses 3 grit"),
+        ("skips_turn = true", "foe loses 3 grit"),
+        ('plays_turn = "foe loses 1 grit"', "foe loses 3 grit"),
     ],
 )
-def test_a_step_is_not_shared_between_situations_that_differ_in_what_it_reads(does):
+def test_a_step_is_not_shared_between_situations_that_differ_in_what_it_reads(key, does, monkeypatch):
     book = rules(
         f'''
         fight = {{ score = "sum(f.grit for f in side)", tactic = ["Jab", "Poke"] }}
-        effects.Sore = {{ lasts.turns = "d2 + 1", values.by = "d2", on.turn_end = "me loses this.by grit" }}
-        moves.Jab = {{ targets = "opponents", uses = 2, cooldown = "d2", does = "give foe Sore" }}
+        moves.Jab = {{ targets = "opponents", uses = 2, cooldown = "d2", does = "if d2 == 1: give foe Sore" }}
         moves.Poke.does = """{does}"""
+        effects.Numb = {{ lasts.turns = 1, on.turn_start = "me loses 2 grit" }}
+        [effects.Sore]
+        lasts.turns = "d2"
+        values.by = "d2"
+        on.turn_end = "me loses this.by grit"
+        {key}
         '''
     )
-    assert_as_every_face(before(book, {}, {}, turns=4))
+    monkeypatch.setattr(graph, "FEW_SITUATIONS", 10**9)
+    start = before(book, {}, {}, turns=4)
+    assert shares(in_steps(start)) == near(shares(exact(start)))
 
 
 def test_a_duel_of_many_moves_shares_most_of_its_work():
-    """The chance is that of release 0.1.0, which played each situation in full, for over twice this work."""
+    """The chance is that of release 0.1.0, which played each situation in full, for five times this work."""
     one = PET | {"moves": ["Headbutt", "Lava Spit", "Venom Fang", "Bite"]}
     other = PET | {"moves": ["Whirlpool", "Healing Aura", "Mud Sling", "Scratch"]}
-    odds = forecast(before("pit", one, other), Effort(3_000, 1))
+    odds = forecast(before("pit", one, other), Effort(1_500, 1))
     assert (odds.method, odds.wins["A"]) == ("exact", near(0.981613407744))
 
 

@@ -48,6 +48,7 @@ from tussle.engine.interpreter.pools import refill
 from tussle.engine.interpreter.references import FighterRef
 from tussle.engine.interpreter.run import use_move
 from tussle.engine.interpreter.scope import FightScope
+from tussle.engine.interpreter.topics import stops_counting, topics_of
 from tussle.engine.legal import NO_CLAIMS, fewest_words, is_aimed, is_pick, most_words
 from tussle.engine.menu import Choice, ClaimChoice, choice_of, choices, fighter_named, must_be_offered
 from tussle.engine.play import Dice, Played, bring_in, checked_limits, open_fight, play_action, set_up, start, try_pick

@@ -221,7 +221,7 @@ def _unaffordable(scope: FightScope, who: int, move: Move) -> str | None:
 
 def _forbidden(scope: FightScope, who: int, move: MoveName) -> str | None:
     rulebook = scope.rulebook
-    for active in scope.effects(who):
+    for active in scope.effects(who, "forbids"):
         effect = rulebook.effects[active.name]
         if forbids := effect.forbids if move in rulebook.moves else rulebook.bans.get((active.name, move)):
             inner = scope.of_effect(who, active, move=move)

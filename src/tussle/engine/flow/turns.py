@@ -79,7 +79,7 @@ def close_turn(scope: FightScope, who: int) -> None:
 def _overrule(scope: FightScope, who: int) -> bool:
     """Lets an effect skip the turn or, failing that, play it."""
     overruling = []
-    for active in scope.effects(who):
+    for active in scope.effects(who, "skips_turn", "plays_turn"):
         effect = scope.rulebook.effects[active.name]
         # One that is timed by its bearer's turns takes only the turns that it counts.
         if (

@@ -10,30 +10,37 @@ from tussle.engine.events import EffectBlocked, EffectEnded, EffectGiven
 from tussle.engine.interpreter.moments import run_effect_hook, run_fight_hook
 from tussle.engine.interpreter.references import EffectRef
 from tussle.engine.interpreter.scope import FightScope
+from tussle.engine.interpreter.topics import Effects, about, altered
 from tussle.engine.state import ROUND, ActiveEffect, Fighter
 from tussle.engine.status import duration_of, effect_status
 from tussle.errors import LimitError
 from tussle.language import Value, as_whole, second_look
+from tussle.rulebook import Rulebook
 
 _NO_VALUES: immutabledict[str, Value] = immutabledict()
 
 
-def _store(scope: FightScope, who: int, effects: list[ActiveEffect]) -> None:
-    scope.effects(who)  # Charges for sorting them.
-    if len(effects) > 1:
-        places = scope.rulebook.effect_places
-        effects.sort(key=lambda active: (places[active.name], active.copy))
-    if len(effects) > limits.EFFECTS:
-        raise LimitError(f"{scope.context[who].name} has too many effects: the limit is {limits.EFFECTS}.")
-    scope.context.update_fighter(who, effects=tuple(effects))
+def _swapped(effects: Effects, rulebook: Rulebook, bearer: str, name: str, copy: int, *new: ActiveEffect) -> Effects:
+    kept = [other for other in effects if other.name != name or other.copy != copy]
+    kept += new
+    if new and len(kept) > 1:
+        places = rulebook.effect_places
+        kept.sort(key=lambda active: (places[active.name], active.copy))
+    if len(kept) > limits.EFFECTS:
+        raise LimitError(f"{bearer} has too many effects: the limit is {limits.EFFECTS}.")
+    return tuple(kept)
 
 
-def _without(scope: FightScope, who: int, active: ActiveEffect) -> list[ActiveEffect]:
-    return [other for other in scope.effects(who) if other.name != active.name or other.copy != active.copy]
+def _swap(scope: FightScope, who: int, old: ActiveEffect, *new: ActiveEffect) -> None:
+    fighter = scope.context[who]
+    for _ in ("searching", "sorting") if len(fighter.effects) >= 8 else ():
+        scope.effects(who)  # Charges for that.
+    effects = altered(fighter.effects, _swapped, scope.rulebook, fighter.sheet.name, old.name, old.copy, *new)
+    scope.context.update_fighter(who, effects=effects)
 
 
 def replace_effect(scope: FightScope, who: int, active: ActiveEffect) -> None:
-    _store(scope, who, [*_without(scope, who, active), active])
+    _swap(scope, who, active, active)
 
 
 def new_effect(scope: FightScope, who: int, name: str, source: int | None, given: Mapping[str, Value]) -> ActiveEffect:
@@ -42,7 +49,7 @@ def new_effect(scope: FightScope, who: int, name: str, source: int | None, given
         key: given[key] if key in given else scope.of(who, foe=scope.ref(source)).value(formula)
         for key, formula in effect.values.items()
     }
-    others, copy = scope.effects(who), 0
+    others, copy = scope.effects(who, name), 0
     if effect.again == "stack":
         taken = {other.copy for other in others if other.name == name}
         copy = next(number for number in count() if number not in taken)
@@ -51,7 +58,7 @@ def new_effect(scope: FightScope, who: int, name: str, source: int | None, given
 
 
 def _blocker(scope: FightScope, who: int, landing: ActiveEffect) -> str | None:
-    for active in scope.effects(who):
+    for active in scope.effects(who, landing.name, "blocks"):
         effect = scope.rulebook.effects[active.name]
         if active.name == landing.name and effect.again == "ignore":
             return active.name
@@ -90,7 +97,7 @@ def give_effect(scope: FightScope, who: int, name: str, given: Mapping[str, Valu
 def end_effect(scope: FightScope, who: int, effect: ActiveEffect, *, quietly: bool = False) -> None:
     if (active := scope.current(who, effect)) is None:
         return
-    _store(scope, who, _without(scope, who, active))
+    _swap(scope, who, active)
     if scope.evaluation.narrated and not (quietly or scope.rulebook.effects[active.name].hidden):
         scope.context.tell(EffectEnded(scope.context[who].name, active.name))
     if "effect_end" in scope.rulebook.moments and scope.context[who].standing:
@@ -117,20 +124,22 @@ def start_counting(scope: FightScope, span: int) -> None:
         if fighter.state != "standing" or not fighter.effects:
             continue
         if span in (ROUND, who):
-            counted = timed_in["rounds" if span == ROUND else "turns"]
+            unit = "rounds" if span == ROUND else "turns"
+        elif fighters[span].team != fighter.team:
+            unit = "opposing_turns"
         else:
-            counted = timed_in["opposing_turns"] if fighters[span].team != fighter.team else frozenset()
-        for active in fighter.effects:
-            if active.name in counted and active.left:
+            continue
+        for active in about(fighter.effects, unit):
+            if active.name in timed_in[unit] and active.left:
                 replace_effect(scope, who, active.timed(active.left - 1, active.counting | {span}))
 
 
 def _run_out(scope: FightScope, span: int) -> list[tuple[int, ActiveEffect]]:
     # Turns that closed while the bearer was down, or in the hooks of the last ending, are over too.
-    going_on = {ROUND, *scope.context.fight.acting} - {span}
+    going_on = frozenset((ROUND, *scope.context.fight.acting)) - {span}
     run_out = []
     for who, fighter in enumerate(_charge_for_timing(scope)):
-        for active in fighter.effects if fighter.state == "standing" else ():
+        for active in about(fighter.effects, going_on) if fighter.effects and fighter.state == "standing" else ():
             if active.left is None or (active.left and not active.counting):
                 continue
             if not active.counting <= going_on:

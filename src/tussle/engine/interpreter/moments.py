@@ -45,7 +45,7 @@ def run_effect_hook(scope: FightScope, who: int, active: ActiveEffect, moment: s
 
 def _run_effect_hooks(scope: FightScope, who: int, moment: str, names: dict[str, Value]) -> None:
     effects = scope.rulebook.effects
-    for active in scope.effects(who):
+    for active in scope.effects(who, moment):
         # An earlier hook may have ended this effect, or felled its bearer.
         if (
             moment in effects[active.name].on
@@ -66,7 +66,7 @@ def fire_for(scope: FightScope, who: int, moment: str, names: dict[str, Value] =
         _run_effect_hooks(scope, who, moment, names)
         run_fight_hook(scope, who, moment, names)
     else:
-        scope.effects(who)  # The work counts as if they had been searched.
+        scope.effects(who, moment)  # The work counts as if they had been searched.
 
 
 def fire(scope: FightScope, moment: str) -> None:
@@ -74,7 +74,7 @@ def fire(scope: FightScope, moment: str) -> None:
     context, effects = scope.context, scope.rulebook.effects
     scope.evaluation.spend(len(context.fight.fighters) // 2)
     for who in context.fight.standing():
-        for active in scope.effects(who):
+        for active in scope.effects(who, moment):
             if moment in effects[active.name].on and (moment == "end" or not context.decided):
                 _run_effect_hooks(scope, who, moment, {})
                 break

@@ -1,6 +1,6 @@
 """What formulas see of a fight: its fighters, their effects, and stats as those effects change them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache, partial
 from typing import Literal, Self
 
@@ -8,6 +8,7 @@ from tussle.engine.interpreter.changes import Applying, changed
 from tussle.engine.interpreter.context import ActionContext
 from tussle.engine.interpreter.references import EffectRef, FighterPart, FighterRef, as_fighter, storable
 from tussle.engine.interpreter.remembered import remembered
+from tussle.engine.interpreter.topics import Effects, about
 from tussle.engine.state import ActiveEffect
 from tussle.errors import RuleError
 from tussle.language import Die, Figure, Value, Worked, Working, is_number, second_look, tree
@@ -63,16 +64,16 @@ class FightScope(RuleScope):
         """Whether the effect that this scope belongs to is at work now."""
         return effect.when is None or bool(self.value(effect.when))
 
-    def effects(self, who: int) -> tuple[ActiveEffect, ...]:
-        """The fighter's effects. It charges for going through them."""
+    def effects(self, who: int, *topics: Hashable) -> Effects:
+        """The fighter's effects, or at least those that have one of these topics. It charges for going through all."""
         active = self.context.fight.fighters[who].effects
         if len(active) >= 8:
             self.evaluation.spend(len(active) // 8)
-        return active
+        return active if type(active) is tuple else about(active, *topics)
 
     def current(self, who: int, effect: ActiveEffect) -> ActiveEffect | None:
         """The fighter's effect as it is now, unless it has ended."""
-        for active in self.effects(who):
+        for active in self.effects(who, effect.name):
             if active.name == effect.name and active.copy == effect.copy:
                 return active
         return None
@@ -80,7 +81,7 @@ class FightScope(RuleScope):
     def changing(self, who: int, section: Section, name: str) -> list[ActiveEffect]:
         """Those of the fighter's effects that change this number."""
         rulebook = self.rulebook
-        if name not in rulebook.changed_names or not (effects := self.effects(who)):
+        if name not in rulebook.changed_names or not (effects := self.effects(who, name)):
             return []
         active = [one for one in effects if name in getattr(rulebook.effects[one.name], section)]
         # A change that reads what it changes gets the unchanged number.
@@ -223,14 +224,14 @@ class FightScope(RuleScope):
     def has(self, owner: Value, what: Value) -> bool:
         if type(owner) is not FighterRef:
             return super().has(owner, what)
-        for one in self.effects(owner.who):
+        for one in self.effects(owner.who, what):
             if what == one.name or self.tagged(self.rulebook.effects[one.name].tags, what):
                 return True
         return False
 
     def on(self, effect: Value, bearer: Value) -> Value:
         if isinstance(bearer, FighterRef):
-            return next((EffectRef(bearer.who, b) for b in self.effects(bearer.who) if b.name == effect), None)
+            return next((EffectRef(bearer.who, b) for b in self.effects(bearer.who, effect) if b.name == effect), None)
         return super().on(effect, bearer)
 
     def call(self, name: str, arguments: Sequence[Value]) -> Value:

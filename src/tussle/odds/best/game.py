@@ -32,6 +32,8 @@ _NO_MATTER = 1e-10
 
 
 class Game(Graph):
+    has_choices = True
+
     def __init__(self, budget: Budget, play: Play, branchers: dict[bool, Brancher]) -> None:
         """`branchers` are by whether bonuses are ticked. Games that only do without other moves share one."""
         super().__init__(budget, play.claims)

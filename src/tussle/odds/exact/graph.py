@@ -1,21 +1,22 @@
 """A duel as situations, each with a grid of the two healths. What an action does is worked out once for each."""
 
-from collections import defaultdict
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from tussle import limits
 from tussle.engine import Fight
+from tussle.errors import TussleError
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.exact.cases import ExactCases, LumpingSplitter
 from tussle.odds.exact.grid import Grid
 from tussle.odds.exact.kernels import Kernel, Shape
 from tussle.odds.exact.limit import FarFromTheLimit, to_the_limit
 from tussle.odds.exact.mass import Factored
-from tussle.odds.exact.memo import Memo
 from tussle.odds.exact.products import Products
+from tussle.odds.exact.steps.memo import Memo
 from tussle.odds.exact.transitions import Exit, Gathering, Transitions
 from tussle.odds.result import End, end_of
 from tussle.odds.start import Start
@@ -44,8 +45,6 @@ class Situation:
     edges: list[Edge] = field(default_factory=list)
     exits: list[Exit] = field(default_factory=list)
     explored: bool = False
-    sources: list["Situation"] = field(default_factory=list)
-    """Those that have an edge to it."""
 
 
 class Origin(NamedTuple):
@@ -63,6 +62,7 @@ class Graph:
     """Fighters that follow their tactics."""
 
     grid: Grid
+    has_choices = False
 
     def __init__(self, budget: Budget, claims: bool = False) -> None:
         self.budget, self._claims = budget, claims
@@ -79,6 +79,18 @@ class Graph:
     def states(self) -> int:
         return len(self.situations) * self.shape[0] * self.shape[1]
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.situations) > FEW_SITUATIONS
+
+    @cached_property
+    def products(self) -> Products:
+        return Products(self.grid)
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo(next(iter(self.situations.values())).fight, self.grid, self.products, self._claims)
+
     def situation(self, fight: Fight) -> Situation:
         if (found := self.situations.get(fight)) is None:
             found = self.situations[fight] = Situation(fight, len(self.situations), progress(fight), self.grid.shape)
@@ -89,8 +101,6 @@ class Graph:
         """Takes the grid's shape from the first position that is seen."""
         if not self.situations:
             self.grid = Grid(fight, self.splitter)
-            self._products = Products(self.grid)
-            self._memo = Memo(self.grid, self._products, self._claims)
 
     def enter(self, start: Start) -> tuple[list[Origin], list[tuple[End, int, float]]]:
         """Plays the start. Gives the situations that it leads to, and the endings that it reaches with their rounds."""
@@ -113,8 +123,10 @@ class Graph:
         return gathering.transitions()
 
     def _work_out(self, fight: Fight) -> Transitions[Fight]:
-        if len(self.situations) > FEW_SITUATIONS:
-            return self._memo.transitions(fight)
+        if self.is_large:
+            with suppress(TussleError):  # A change failed outside the engine, which can say where.
+                return self._memo.transitions(fight)
+        # Throws are lumped together until a rule is found to come back to them.
         self.splitter.lumps = self._lumps
         try:
             return self._whole(fight)
@@ -129,21 +141,3 @@ class Graph:
         self.budget.spend(len(edges) / 10 if to_the_limit(situation.fight) else 0)
         situation.edges = [Edge(self.situation(near(target)), rounds, kernel) for target, rounds, kernel in edges]
         situation.explored = True
-        for edge in situation.edges:
-            edge.target.sources.append(situation)
-        self._fold_endings(situation)
-
-    def _fold_endings(self, first: Situation) -> None:
-        """Turns each edge to a situation that can only end into exits, so that no sweep has to go there."""
-        due, products = [first], self._products
-        for situation in due:
-            if final := [edge for edge in situation.edges if edge.target.explored and not edge.target.edges]:
-                exits = defaultdict(list, {(end, rounds): [chances] for end, rounds, chances in situation.exits})
-                for target, so_far, kernel, _ in final:
-                    for end, rounds, chances in target.exits:
-                        exits[end, so_far + rounds].append(products.before(chances, kernel))
-                situation.edges = [edge for edge in situation.edges if edge.target.edges or not edge.target.explored]
-                situation.exits = [Exit(*key, products.total(arrays)) for key, arrays in exits.items()]
-            if not situation.edges:
-                due += situation.sources
-                situation.sources = []

@@ -20,8 +20,12 @@ def total(mass: Mass) -> float:
     return float(mass[0].sum() * mass[1].sum() if isinstance(mass, tuple) else mass.sum())
 
 
-def added(mass: Mass, more: Mass) -> Mass:
-    if isinstance(mass, tuple) and isinstance(more, tuple):
+def added(mass: Mass | None, more: Mass) -> Mass:
+    if mass is None:
+        return more
+    if not isinstance(mass, tuple):
+        return mass + (as_grid(more) if isinstance(more, tuple) else more)
+    if isinstance(more, tuple):
         if mass[0] is more[0]:
             return mass[0], mass[1] + more[1]
         if mass[1] is more[1]:

@@ -5,24 +5,24 @@ run of the engine: each of their steps has been played for another, which differ
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import partial
-from operator import itemgetter
+from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
-from tussle.engine import ActiveEffect, Fight, Level
+from tussle.engine import Fight, Level
 from tussle.errors import TussleError
 from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import Grid, Healths
 from tussle.odds.exact.kernels import After, Kernel
-from tussle.odds.exact.parts import Watched, frame_of, parts_of, pool_places, with_parts
 from tussle.odds.exact.products import Products
-from tussle.odds.exact.steps import Step, play_step
+from tussle.odds.exact.steps.cutting import Step, play_step
+from tussle.odds.exact.steps.parts import Reads, Store, View, Watched, WatchedEffects, frame_of, parts_of, with_parts
 from tussle.odds.exact.transitions import Exit, Gathering, Transitions
 from tussle.odds.result import End
 from tussle.odds.vector.number import Vector, settled
-from tussle.odds.vector.playing import nothing_waits, settled_effects, with_numbers
+from tussle.odds.vector.playing import nothing_waits, with_numbers
 from tussle.odds.vector.splitter import Chances, IntArray
 
 _Parts: TypeAlias = tuple[int, ...]
@@ -31,10 +31,11 @@ _Parts: TypeAlias = tuple[int, ...]
 
 @dataclass(eq=False, slots=True)
 class _Known:
-    """A tree of what a step does. A fork has the place of the part that is read next, and a leaf the transitions."""
+    """A tree of what a step does. A fork has the view of a part that is read next, and a leaf the transitions."""
 
     place: int = 0
-    by_part: dict[int, "_Known"] = field(default_factory=dict)
+    view: View | None = None
+    by_result: dict[int, "_Known"] = field(default_factory=dict)
     transitions: "Transitions[_Target] | None" = None
 
 
@@ -42,96 +43,88 @@ class _Known:
 class _Frame:
     example: Fight
     step: Step
-    healths: dict[int, int]
-    """Whose health is in the part at each place."""
     known: _Known = field(default_factory=_Known)
     fights: dict[_Parts, Fight] = field(default_factory=dict)
 
 
 class _Target(NamedTuple):
     frame: _Frame
-    new: _Parts
-    take: Callable[[_Parts], _Parts]
-    """Picks its parts from among the earlier ones and then the new ones."""
+    changes: tuple[tuple[int, View, int], ...]
+    """The place of each part that changes, and the view and place of the earlier part that it is made from."""
+
+
+def _constant(part: object, value: object) -> object:
+    return value
 
 
 class Memo:
-    def __init__(self, grid: Grid, products: Products, claims: bool) -> None:
+    def __init__(self, example: Fight, grid: Grid, products: Products, claims: bool) -> None:
         self._grid, self._products, self._claims = grid, products, claims
+        self._store = Store(example.setup.rulebook)
         self._frames: dict[Hashable, _Frame] = {}
-        self._numbers: dict[Hashable, int] = {}
-        self._stored: list[Any] = []
-        self._filled: dict[tuple[int, int], Any] = {}
-        self._takers: dict[tuple[int, ...], Callable[[_Parts], _Parts]] = {}
         self._apart: dict[int, tuple[_Frame, _Parts]] = {}
+        self._filled: dict[tuple[int, int], Any] = {}
+        places: Any = with_parts(example, count()).fighters
+        self._kinds = [Watched] * len(parts_of(example))
+        for one in places:
+            self._kinds[one.effects] = WatchedEffects
+        self._healths: dict[int, int] = {one.pools[grid.pool]: who for who, one in enumerate(places) if grid.pool}
 
     def _frame(self, fight: Fight, step: Step) -> _Frame:
         key = step, frame_of(fight)
-        if (frame := self._frames.get(key)) is None:
-            frame = self._frames[key] = _Frame(fight, step, pool_places(fight, self._grid.pool))
-        return frame
+        return self._frames.get(key) or self._frames.setdefault(key, _Frame(fight, step))
 
-    def _number(self, part: object) -> int:
-        number = self._numbers.setdefault((type(part), part), len(self._stored))
-        if number == len(self._stored):
-            self._stored.append(part)
-        return number
-
-    def _target(self, count: int, healths: Healths, step: Step, after: Fight) -> tuple[_Target, After]:
-        if nothing_waits(after):
-            frame = self._frame(after, step)
-        else:
-            frame = self._frame(with_numbers(after, lambda who, name, now: now), step)
+    def _target(self, healths: Healths, step: Step, after: Fight) -> tuple[_Target, After]:
+        whole, changes = self._store.whole, []
         cells: list[IntArray | None] = [None, None]
-        new, places = list[int](), list[int]()
         for place, part in enumerate(parts_of(after)):
-            if type(part) is Watched:
-                places.append(part.place)
+            if isinstance(part, Watched):
+                if part.view is not whole or part.place != place:
+                    changes.append((place, part.view, part.place))
                 continue
             plain = part
             if type(part) is Level:
                 now, start, full = part
-                if (who := frame.healths.get(place)) is not None:
+                if (who := self._healths.get(place)) is not None:
                     now, cells[who] = self._grid.placed(who, now, healths[who])
                 plain = Level(settled(now), settled(start), None if full is None else settled(full))
-            elif type(part) is ActiveEffect:
-                (plain,) = settled_effects((part,))
-            places.append(count + len(new))
-            new.append(self._number(plain))
-        take = self._takers.get(key := tuple(places)) or self._takers.setdefault(key, itemgetter(*places))
-        return _Target(frame, tuple(new), take), (cells[0], cells[1])
+            changes.append((place, whole.then(_constant, plain), place))
+        framed = after if nothing_waits(after) else with_numbers(after, lambda who, name, now: now)
+        return _Target(self._frame(framed, step), tuple(changes)), (cells[0], cells[1])
 
     def _learn(self, frame: _Frame, numbers: _Parts) -> Transitions[_Target]:
-        grid, read, parts = self._grid, list[int](), [self._stored[number] for number in numbers]
+        grid, store, reads = self._grid, self._store, Reads()
+        parts = [store.parts[number] for number in numbers]
         healths: list[Vector | None] = [None, None]
-        for place, who in frame.healths.items():
+        for place, who in self._healths.items():
             if (level := self._filled.get(key := (who, numbers[place]))) is None:
                 level = parts[place]._replace(now=grid.vector(who, parts[place].now, grid.places[who]))
                 self._filled[key] = level
             parts[place], healths[who] = level, level.now
-        fight = with_parts(frame.example, [Watched(part, place, read) for place, part in enumerate(parts)])
+        watched = [kind(parts[place], place, store.whole, reads) for place, kind in enumerate(self._kinds)]
+        fight = with_parts(frame.example, watched)
         outcomes = list(play_step(grid.splitter, ExactCases(), fight, frame.step, self._claims))
         # The engine always reads in the same order, until it finds something different.
         known = frame.known
-        for place in read:
-            assert known.place == place or not known.by_part
-            known.place = place
-            known = known.by_part.get(numbers[place]) or known.by_part.setdefault(numbers[place], _Known())
+        for (place, _), view in reads.items():
+            assert known.view is None or (known.view is view and known.place == place)
+            known.place, known.view, result = place, view, view[numbers[place]]
+            known = known.by_result.get(result) or known.by_result.setdefault(result, _Known())
         gathering: Gathering[_Target] = Gathering(grid, fight)
         for cases, after, step in outcomes:
-            gathering.add(cases, after, partial(self._target, len(parts), healths, step))
+            gathering.add(cases, after, partial(self._target, healths, step))
         known.transitions = gathering.transitions()
         return known.transitions
 
     def _step(self, frame: _Frame, parts: _Parts) -> Transitions[_Target]:
         known: _Known | None = frame.known
-        while known and known.by_part:
-            known = known.by_part.get(parts[known.place])
+        while known and (view := known.view) is not None:
+            known = known.by_result.get(view[parts[known.place]])
         return (known and known.transitions) or self._learn(frame, parts)
 
     def _fight(self, frame: _Frame, parts: _Parts) -> Fight:
         if (fight := frame.fights.get(parts)) is None:
-            fight = frame.fights[parts] = with_parts(frame.example, map(self._stored.__getitem__, parts))
+            fight = frame.fights[parts] = with_parts(frame.example, map(self._store.parts.__getitem__, parts))
             self._apart[id(fight)] = frame, parts
         return fight
 
@@ -139,20 +132,26 @@ class Memo:
         products, most = self._products, 0
         edges: dict[tuple[_Frame, _Parts, int], list[Kernel]] = defaultdict(list)
         exits: dict[tuple[End | TussleError, int], list[Chances]] = defaultdict(list)
-        start = self._apart.get(id(fight)) or (self._frame(fight, "start"), tuple(map(self._number, parts_of(fight))))
+        start = self._apart.get(id(fight)) or (
+            self._frame(fight, "start"),
+            tuple(map(self._store.number, parts_of(fight))),
+        )
         ways = [(*start, 0, 0, products.stay)]
         for frame, parts, so_far, used, kernel in ways:
             step = self._step(frame, parts)
             most = max(most, used := used + step.used)
             for end, rounds, chances in step.exits:
                 exits[end, so_far + rounds].append(products.before(chances, kernel))
-            for (target, new, take), rounds, then in step.edges:
+            for (target, changes), rounds, then in step.edges:
                 if not (both := products.chained(kernel, then)):
                     continue
+                after = list(parts)
+                for place, view, source in changes:
+                    after[place] = view[parts[source]]
                 if target.step == "start":
-                    edges[target, take(parts + new), so_far + rounds].append(both)
+                    edges[target, tuple(after), so_far + rounds].append(both)
                 else:
-                    ways.append((target, take(parts + new), so_far + rounds, used, both))
+                    ways.append((target, tuple(after), so_far + rounds, used, both))
             self._grid.splitter.budget.spend(0.03)
         return Transitions(
             [
