@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tussle.campaign import Game
 from tussle.engine import Fight, Setup, open_fight, set_up
@@ -78,9 +78,8 @@ class DuelSimulator:
             return replace(self, options={**self.options, tweak.option: str(tweak.new)})
         return replace(self, tweak=tweak)
 
-    def estimating(self) -> "DuelSimulator":
-        """One that does not try for exact odds."""
-        return replace(self, effort=replace(self.effort, work=0))
+    def trying(self, **effort: Any) -> "DuelSimulator":
+        return replace(self, effort=replace(self.effort, **effort))
 
     @property
     def rulebook(self) -> Rulebook:

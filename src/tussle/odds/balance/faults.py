@@ -13,7 +13,7 @@ from tussle.odds.balance.duels import DuelSimulator, Written
 from tussle.odds.balance.fixes import Reading, Search
 from tussle.odds.balance.moves import uses_in
 from tussle.odds.balance.ratings import MoveUse, Rating, rate
-from tussle.odds.balance.reading import gates_of, names_in
+from tussle.odds.balance.reading import code_in, gates_of, names_in
 from tussle.odds.balance.result import EVEN, STALEMATE, UNFAIR_START, Duel, Fault, Study
 
 Pair = tuple[Written, Written]
@@ -25,9 +25,7 @@ _SLOWER = 2.5
 
 
 def _rated(simulator: DuelSimulator, duels: Sequence[Pair], removed: Sequence[str]) -> dict[str, Rating]:
-    moves = simulator.rulebook.moves
-    uses = [use for pair in duels for use in uses_in(simulator, *pair, removed)]
-    return rate(moves, (name for name, move in moves.items() if move.timing == "free"), uses)
+    return rate(simulator.rulebook, [use for pair in duels for use in uses_in(simulator, *pair, removed)])
 
 
 def _always(move: str, victims: Sequence[str], simulator: DuelSimulator, duels: Sequence[Pair]) -> Reading:
@@ -43,7 +41,8 @@ def _always(move: str, victims: Sequence[str], simulator: DuelSimulator, duels: 
 def _never(move: str, dead: Sequence[str], simulator: DuelSimulator, duels: Sequence[Pair]) -> Reading:
     ratings = _rated(simulator, duels, ())
     own = ratings[move]
-    if not own.uses or any(one.verdict == "never" and name not in dead for name, one in ratings.items()):
+    kills = any(one.verdict == "never" and name not in (move, *dead) for name, one in ratings.items())
+    if kills or all(use.rules for use in own.uses):
         return Reading(-1)
     part = max(use.needed / use.offered for use in own.uses)
     return Reading(float(part < _REAL_PART), part, own.estimated)
@@ -144,8 +143,9 @@ def _of_fighters(game: Game, study: Study, twins: Sequence[Written], builds: boo
     if study.first_mover is not None and abs(study.first_mover - 0.5) > UNFAIR_START:
         read = partial(_first_move, study.first_mover > 0.5, longest, builds)
         yield Search(Fault("first move", ""), read, twins[:_MOST_CASES], _RIVALS, numbers())
-    # A stat that unlocks moves counts in steps, which one point need not reach.
-    gates = names_in(code for move in moves for code in gates_of(game.rulebook, move))
+    # A stat that unlocks moves or fills a pool counts in steps, which one point need not reach.
+    pools = code_in([[pool.full, pool.start] for pool in game.rulebook.pools.values()])
+    gates = names_in([*pools, *(code for move in moves for code in gates_of(game.rulebook, move))])
     for stat in (stat for stat in study.idle_stats if stat not in gates):
         read = partial(_idle_stat, stat, builds)
         yield Search(Fault("idle stat", stat), read, twins[:_MOST_CASES], 1, numbers(stat=stat))

@@ -13,6 +13,8 @@ from tussle.odds.balance.tweaks import Ladder, Tweak
 _CHARACTERS_IN_A_UNIT = 40
 """For the work of reading a changed rulebook."""
 _MOST_TRIED = 80
+_DEARER = 5
+"""A change is passed over if it makes a duel so many times as much work."""
 _FIXES_COMPARED = 3
 _WORTH_OFFERING = 0.6
 """A change that does not remove a fault is offered if it leaves less than this part of it."""
@@ -44,17 +46,33 @@ class _OutOfWorkError(Exception):
 class _Searcher:
     def __init__(self, simulator: DuelSimulator, search: Search, work: float) -> None:
         self._simulator, self._search, self._work = simulator, search, work
+        self._exact = False
         self.gaps: dict[Tweak, float] = {}
         self.found: list[tuple[int, Tweak]] = []
+
+    def start(self) -> Reading:
+        """Measures the fault as it is. If that is exact, so must all that follow be, or luck would pass for a fix."""
+        allowed, effort = self._work, self._simulator.effort
+        reading = self.measure(None, self._search.cases[: self._search.quick])
+        if not reading.estimated:
+            work = min(effort.work, _DEARER * (allowed - self._work))
+            self._simulator, self._exact = self._simulator.trying(work=work, sample_work=1), True
+        return reading
+
+    def start_afresh(self, simulator: DuelSimulator) -> None:
+        """Measures with other dice from now on, so that a change that was only lucky is found out."""
+        self._simulator = simulator.trying(seed=f"{simulator.effort.seed} again")
+        self._exact = False
 
     def measure(self, tweak: Tweak | None, cases: Sequence[Any]) -> Reading:
         self._simulator.effort.take_count()
         try:
-            return self._search.read(self._simulator.changed(tweak) if tweak else self._simulator, cases)
+            reading = self._search.read(self._simulator.changed(tweak) if tweak else self._simulator, cases)
         except TussleError:  # The changed rules do not load, fit the sheets or play.
             return Reading(-inf)
         finally:
             self._work -= len(self._simulator.text) / _CHARACTERS_IN_A_UNIT + self._simulator.effort.take_count()
+        return Reading(-inf) if self._exact and reading.estimated else reading
 
     def _gap(self, tweak: Tweak) -> float:
         if tweak not in self.gaps:
@@ -89,15 +107,16 @@ class _Searcher:
 def find_fix(simulator: DuelSimulator, search: Search, work: float) -> Fault:
     if work <= 0 or not search.ladders:
         return search.fault._replace(finished=not search.ladders)
-    searcher, quick = _Searcher(simulator, search, work), search.cases[: search.quick]
-    start = searcher.measure(None, quick)
+    searcher = _Searcher(simulator, search, work)
+    start = searcher.start()
     finished = start.gap > 0 and searcher.run()
     fault = search.fault._replace(tried=len(searcher.gaps), finished=finished)
     # Changing a number that is there comes before adding a cooldown or a limit.
     offers = [one for _, one in sorted(searcher.found, key=lambda one: (one[1].adds_a_limit, one[0]))]
     helping = (one for one, gap in searcher.gaps.items() if 0 < gap < _WORTH_OFFERING * start.gap)
     offers += sorted(helping, key=searcher.gaps.__getitem__)[:1]
-    before = searcher.measure(None, search.cases) if offers and quick != search.cases else start
+    searcher.start_afresh(simulator)
+    before = searcher.measure(None, search.cases) if offers else start
     fixes = []
     for tweak in offers:
         after = searcher.measure(tweak, search.cases)

@@ -1,11 +1,13 @@
 """Chooses the duels that rate each move, and puts their results together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from statistics import fmean
 from typing import Any, TypeAlias
 
+from tussle.campaign import Game, State
 from tussle.odds.balance.builds import spaced
 from tussle.odds.balance.duels import DuelSimulator, Written
 from tussle.odds.balance.holders import holder_of
@@ -20,12 +22,18 @@ Stage: TypeAlias = Callable[[str, Sequence[Experiment]], list[Any]]
 _MOST_VARIED, _LEADERS = 5, 3
 
 
-def _varied(study: Study) -> list[Sheet]:
-    """The leader, and the fighter with the most of each stat."""
+def _tops(study: Study) -> dict[str, Sheet]:
+    """The fighter with the most of each stat."""
     ranked = [study.sheets[one] for one in study.ranking]
     numbers = [stat for stat in study.worth if all(isinstance(one.values[stat], int) for one in ranked)]
-    tops = (max(ranked, key=lambda one: int(str(one.values[stat]))) for stat in numbers)
-    return list(dict.fromkeys([ranked[0], *tops]))[:_MOST_VARIED]
+    return {stat: max(ranked, key=lambda one: int(str(one.values[stat]))) for stat in numbers[:_MOST_VARIED]}
+
+
+def _lopsided(game: Game, study: Study) -> Iterator[Written]:
+    """Sheets with much of one stat each, since a move may only pay for those."""
+    for stat, sheet in _tops(study).items():
+        if stat not in game.rulebook.pools:
+            yield game.raised(State(sheet.as_written()), stat, int(str(sheet.values[stat])) // 2 + 2)[0].sheet
 
 
 class MoveStudy:
@@ -33,8 +41,9 @@ class MoveStudy:
         self._simulator, self._study, self._run = simulator, study, run
         self._work, self._duel_work = work, duel_work
         self._game, self._moves = simulator.game, [str(name) for name in simulator.rulebook.moves]
-        self._varied = [one.as_written() for one in _varied(study)]
-        self._exact = not any(duel.samples for duel in study.duels.values())
+        varied = dict.fromkeys([study.sheets[study.ranking[0]], *_tops(study).values()])
+        self._varied = [one.as_written() for one in varied]
+        self._exact = fmean(duel.samples > 0 for duel in study.duels.values()) < 0.5
         self._made_up: list[Written] = []
         self._uses: list[MoveUse] = []
 
@@ -42,17 +51,17 @@ class MoveStudy:
         """A sheet that has the move. It is made up, unless one that is just like it is known."""
         if (sheet := holder_of(self._game, like, move, least=least)) is None:
             return None
-        values = read_sheet(self._game.rulebook, self._game.options, sheet).as_written()
+        values = read_sheet(self._game.rulebook, self._game.options, sheet | {"name": "Test"}).as_written()
         known = [*(one.as_written() for one in self._study.sheets), *self._made_up]
         if same := next((one for one in known if {**one, "name": ""} == values | {"name": ""}), None):
             return same
-        names = (f"Test sheet {number}" for number in count(1))
-        self._made_up.append(values | {"name": next(n for n in names if all(n != one["name"] for one in known))})
+        fields = (f"{key} {value}" for key, value in values.items() if key != "name" and value not in ([], False))
+        # This name shows only if a rule fails for the sheet.
+        self._made_up.append(values | {"name": f"a made-up sheet with {', '.join(fields)}"})
         return self._made_up[-1]
 
     def _ratings(self) -> dict[str, Rating]:
-        moves = self._game.rulebook.moves
-        return rate(self._moves, (name for name in moves if moves[name].timing == "free"), self._uses)
+        return rate(self._game.rulebook, self._uses)
 
     def _is_forced(self, move: str) -> bool:
         """Whether it is a defence that was never a choice, and so the only one."""
@@ -66,11 +75,9 @@ class MoveStudy:
         sheets = {one["name"]: one for one in (*least.values(), *(self._varied if self._exact else ()))}
         for move, sheet in least.items():
             removed.setdefault(sheet["name"], []).append(move)
-        # An estimate takes long, so then a move is only taken from the sheet that was made for it.
-        removed = dict.fromkeys(sheets, self._moves) if self._exact else removed
+        look = partial(uses_in, self._simulator, work=self._work / max(1, len(sheets)))
         experiments = [
-            Experiment(str(name), partial(uses_in, self._simulator, one, one, removed[name]))
-            for name, one in sheets.items()
+            Experiment(str(name), partial(look, one, one, removed.get(name, ()))) for name, one in sheets.items()
         ]
         self._uses += (use for found in self._run("moves", experiments) for use in found)
         return list(sheets.values()), least
@@ -80,8 +87,9 @@ class MoveStudy:
         doubted = [move for move, one in self._ratings().items() if one.verdict != "only" and one.slight]
         doubted = [move for move in doubted if move in least and not self._is_forced(move)]
         experiments, tried = [], {(use.sheet, use.foe) for use in self._uses}
+        likes = [*_lopsided(self._game, self._study), self._varied[0]] if doubted else []
         for move in doubted:
-            holders = filter(None, (self._holder(like, move, least=False) for like in self._varied))
+            holders = filter(None, (self._holder(like, move, least=False) for like in likes))
             pairs = [*((one, one) for one in holders), *((least[move], foe) for foe in foes)]
             duels = {names: pair for pair in pairs if (names := (pair[0]["name"], pair[1]["name"])) not in tried}
             work = partial(second_chances, self._simulator, move, list(duels.values()), self._work / len(doubted))
@@ -110,13 +118,24 @@ class MoveStudy:
             ratings[move] = ratings[move]._replace(leader=study.sheets[leader].name)
         return ratings
 
-    def carry_out(self) -> tuple[dict[str, Rating], tuple[Sheet, ...]]:
-        """Gives the ratings, and the sheets that were made up for them."""
+    def _named(self) -> tuple[Sheet, ...]:
+        """Numbers the made-up sheets that were used."""
+        used, taken = (
+            {name for use in self._uses for name in (use.sheet, use.foe)},
+            {one.name for one in self._study.sheets},
+        )
+        free = (name for number in count(1) if (name := f"Test sheet {number}") not in taken)
+        sheets = {one["name"]: {**one, "name": next(free)} for one in self._made_up if one["name"] in used}
+        names = {old: str(one["name"]) for old, one in sheets.items()}
+        self._uses = [
+            use._replace(sheet=names.get(use.sheet, use.sheet), foe=names.get(use.foe, use.foe)) for use in self._uses
+        ]
+        return tuple(read_sheet(self._game.rulebook, self._game.options, one) for one in sheets.values())
+
+    def carry_out(self) -> Study:
         foes, least = self._first_look()
         self._second_look(foes, least)
-        ratings, game = self._with_leaders(self._ratings()), self._game
+        made_up = self._named()
+        ratings = self._with_leaders(self._ratings())
         ratings |= dict.fromkeys(filter(self._is_forced, least), Rating("only", ()))
-        used = {name for use in self._uses for name in (use.sheet, use.foe)}
-        return ratings, tuple(
-            read_sheet(game.rulebook, game.options, one) for one in self._made_up if one["name"] in used
-        )
+        return replace(self._study, moves=ratings, made_up=made_up)

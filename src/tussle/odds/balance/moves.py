@@ -29,6 +29,10 @@ class _Meeting:
     def estimated(self) -> bool:
         return self._solution is None
 
+    @property
+    def spent(self) -> float:
+        return self._budget.spent
+
     def uses(self) -> list[dict[str, Use]]:
         if self._solution:
             with suppress(TooBigError):
@@ -78,8 +82,10 @@ def _use(move: Move, counts: Mapping[str, Use], rivals: list[Move], order: list[
     )
 
 
-def uses_in(simulator: DuelSimulator, fighter: Written, foe: Written, removed: Collection[str]) -> list[MoveUse]:
-    """How the fighter uses each of its moves. Those that are `removed` are each taken away too."""
+def uses_in(
+    simulator: DuelSimulator, fighter: Written, foe: Written, removed: Collection[str], work: float = 0
+) -> list[MoveUse]:
+    """How the fighter uses each of its moves. Those `removed` are each taken away too, and others for so much work."""
     moves, meeting = simulator.rulebook.moves, _Meeting(simulator, fighter, foe)
     both, start = meeting.uses(), meeting.start
     counts: dict[str, Use] = {}
@@ -93,7 +99,8 @@ def uses_in(simulator: DuelSimulator, fighter: Written, foe: Written, removed: C
         rivals = [moves[name] for name in counts if name != move.name and moves[name].timing == move.timing]
         use = _use(move, counts, [] if move.timing == "free" else rivals, order)
         use = use._replace(sheet=str(fighter["name"]), foe=str(foe["name"]), estimated=meeting.estimated)
-        if move.name in removed and (use.rivals or move.timing == "free") and not _is_last_resort(move, rivals):
+        is_removed = move.name in removed or (meeting.spent < work and not meeting.estimated)
+        if is_removed and (use.rivals or move.timing == "free") and not _is_last_resort(move, rivals):
             with suppress(TooBigError):
                 use = use._replace(loss=max(0, meeting.loss(use.move, twins=foe is fighter)))
         found.append(use)

@@ -1,7 +1,9 @@
 """Judges each move by how best play used it, and by what its user lost without it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
+
+from tussle.rulebook import Rulebook
 
 Verdict = Literal["always", "never", "upgrade", "useful", "only", "untried"]
 _NOTHING, _NOTHING_IF_ESTIMATED = 0.001, 0.05
@@ -9,7 +11,7 @@ _NOTHING, _NOTHING_IF_ESTIMATED = 0.001, 0.05
 _RARELY, _RARELY_IF_ESTIMATED, _MOSTLY, _OFTEN, _NEARLY_ALWAYS = 0.01, 0.03, 0.5, 0.7, 0.9
 _DECIDES_FIGHTS = 0.25
 """Whoever lacks a move that is worth this much loses three fights in four."""
-_MANY_VICTIMS, _SLIGHT = 3, 0.01
+_MANY, _ESTIMATES_TO_BE_SURE, _SLIGHT = 3, 3, 0.01
 
 
 class MoveUse(NamedTuple):
@@ -38,8 +40,7 @@ class MoveUse(NamedTuple):
     @property
     def idle(self) -> bool:
         nothing, rarely = (_NOTHING_IF_ESTIMATED, _RARELY_IF_ESTIMATED) if self.estimated else (_NOTHING, _RARELY)
-        # Of two moves that are just alike, neither is needed, and the first is played.
-        return (self.loss or 0) < nothing and self.needed < rarely * self.offered and self.share < _NEARLY_ALWAYS
+        return (self.loss or 0) < nothing and self.needed < rarely * self.offered
 
     @property
     def rules(self) -> bool:
@@ -59,7 +60,8 @@ class Rating(NamedTuple):
 
     @property
     def estimated(self) -> bool:
-        return any(use.estimated for use in self.uses)
+        """Whether the duel that decides its verdict is an estimate. For a useless move, they all do."""
+        return any(use.estimated for use in self.uses[: None if self.verdict == "never" else 1])
 
     @property
     def beaten_by(self) -> str:
@@ -68,7 +70,7 @@ class Rating(NamedTuple):
     @property
     def slight(self) -> bool:
         """Whether nobody was seen to gain much from it."""
-        return all(use.idle or (use.loss is not None and use.loss < _SLIGHT) for use in self.uses)
+        return all(use.idle or (not use.estimated and use.loss is not None and use.loss < _SLIGHT) for use in self.uses)
 
 
 def _beaten_by(uses: Sequence[MoveUse]) -> str:
@@ -78,33 +80,51 @@ def _beaten_by(uses: Sequence[MoveUse]) -> str:
 
 
 def _is_dead(uses: Sequence[MoveUse]) -> bool:
-    return bool(uses) and all(use.idle for use in uses)
+    # Of two moves that are just alike, neither is needed, and the first is played.
+    is_first_of_two = any(use.share >= _NEARLY_ALWAYS for use in uses) and not any(use.alike for use in uses)
+    is_sure = len(uses) >= _ESTIMATES_TO_BE_SURE or not all(use.estimated for use in uses)
+    return is_sure and all(use.idle for use in uses) and not is_first_of_two
 
 
-def _rating(own: list[MoveUse], dead: dict[str, list[MoveUse]], free: bool) -> Rating:
-    uses = tuple(sorted(own, key=lambda use: (use.idle, -round(use.loss or 0, 9), not use.rivals, -use.share)))
+def _victims(own: Sequence[MoveUse], dead: Mapping[str, Sequence[MoveUse]], order: list[str]) -> tuple[str, ...]:
+    """The useless moves for which this one is to blame. Of two, the one that was added later is the odd one out."""
+    move, rivals = own[0].move, {name for use in own for name in use.rivals}
+    beaten = [name for name, theirs in dead.items() if _beaten_by(theirs) == move]
+    is_plain = all(use.plain for use in own if use.rules)
+    older = [name for name in beaten if order.index(name) < order.index(move) or all(one.plain for one in dead[name])]
+    return tuple(beaten) if (older and not is_plain) or len(beaten) >= max(_MANY, _OFTEN * len(rivals)) else ()
+
+
+def _importance(use: MoveUse) -> tuple[float, ...]:
+    return (
+        not use.idle or (use.estimated and use.loss is not None),
+        round(use.loss or 0, 9),
+        use.loss is not None,
+        round(use.share, 9),
+    )
+
+
+def _rating(own: list[MoveUse], dead: dict[str, list[MoveUse]], order: list[str], free: bool) -> Rating:
+    uses = tuple(sorted(own, key=_importance, reverse=True))
     contested, ruled = [use for use in own if use.rivals], [use for use in own if use.rules]
     if not own:
         return Rating("untried", ())
     if not (contested or free):
         return Rating("only", uses)
-    if _is_dead(own):
+    if own[0].move in dead:
         return Rating("never", uses)
-    if free or not ruled or len(ruled) < len(contested) / 2:
-        return Rating("useful", uses)
-    move = own[0].move
-    victims = tuple(name for name, theirs in dead.items() if _beaten_by(theirs) == move)
-    decides = all((use.loss or 0) >= _DECIDES_FIGHTS for use in contested if use.loss is not None)
-    # Where a plain move beats an odd one, the odd one is at fault.
-    if all(use.plain for use in ruled) and len(victims) < _MANY_VICTIMS:
-        return Rating("useful", uses)
-    if victims or (decides and any(use.loss for use in contested)):
+    if ruled and (victims := _victims(own, dead, order)):
         return Rating("always", uses, victims)
-    return Rating("upgrade", uses)
+    if len(ruled) < len(contested) / 2 or all(use.plain for use in ruled):
+        return Rating("useful", uses)
+    losses = [use.loss for use in contested if use.loss is not None]
+    return Rating("always" if min(losses, default=0) >= _DECIDES_FIGHTS else "upgrade", uses)
 
 
-def rate(moves: Iterable[str], free: Iterable[str], uses: Sequence[MoveUse]) -> dict[str, Rating]:
+def rate(rulebook: Rulebook, uses: Sequence[MoveUse]) -> dict[str, Rating]:
     """Rates each move. One that some sheet needs is no fault, however many others have outgrown it."""
-    by_move, free = {str(move): [use for use in uses if use.move == move] for move in moves}, set(free)
+    by_move = {str(move): [use for use in uses if use.move == move] for move in rulebook.moves}
     dead = {move: own for move, own in by_move.items() if _is_dead(own)}
-    return {move: _rating(own, dead, move in free) for move, own in by_move.items()}
+    return {
+        move: _rating(own, dead, [*by_move], rulebook.moves[move].timing == "free") for move, own in by_move.items()
+    }

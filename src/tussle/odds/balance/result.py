@@ -21,6 +21,7 @@ UNFAIR_START = 0.1
 STALEMATE = 0.01
 IDLE = 0.002
 """A stat is worth nothing if a point adds less than this for every fighter."""
+_TWINS_TO_BE_SURE = 3
 
 
 class Duel(NamedTuple):
@@ -86,6 +87,8 @@ class Study:
     worth: Mapping[str, Worth]
     first_mover: float | None
     """The score of whoever moves first in an even fight."""
+    twins: int
+    """How many of the fighters met their twins for those two."""
     moves: Mapping[str, Rating] = field(default_factory=dict)
     made_up: tuple[Sheet, ...] = ()
     """The sheets that were made up to rate moves."""
@@ -125,6 +128,8 @@ class Study:
     @property
     def idle_stats(self) -> list[str]:
         sure = {stat: one for stat, one in self.worth.items() if not one.sampled}
+        if self.twins < min(_TWINS_TO_BE_SURE, len(self.sheets)):
+            return []
         return [stat for stat, one in sure.items() if max(-one.least, one.most, one.second) < IDLE]
 
     @property

@@ -23,8 +23,10 @@ from tussle.rulebook import Sheet, as_written, read_sheet
 
 _STAGES = {"measure": 1, "pairings": 10, "moves": 3, "doubts": 2, "leaders": 1, "fixes": 5}
 """Roughly each one's part of the time."""
-_MEASURED, _FEWEST, _FEW_TWINS, _DUELS_FOR_A_STAT, _MOVES_ADDED, _MOST_SEARCHES = 6, 4, 3, 3, 1, 8
-_SAMPLE_WORK = 2_500
+_MEASURED, _FEWEST, _FEW_TWINS, _DUELS_FOR_A_STAT, _MOVES_ADDED = 6, 4, 3, 3, 1
+_MOST_SEARCHES, _SEARCHES_SHARING = 8, 3
+_LEEWAY = 3
+"""Under best play, a duel may take so many times its even share of a study's work."""
 _TWINS = 40
 """Up to so many fighters meet their own twins, for what a point and the first move are worth."""
 
@@ -80,44 +82,46 @@ class _StudyPlan:
         self._question, self._game, self._source, self._run = question, game, source, run
         self._stats = [name for name, one in game.rulebook.sheet.items() if one.type == "whole"]
         self._sheets = _sheets(game, spaced(everyone, question.most_fighters))
-        document, options = game.rulebook.document, {name: as_written(one) for name, one in game.options.items()}
-        work = min(limits.BALANCE_WORK, question.work / self._duels(len(self._sheets), _TWINS))
-        effort = CountedEffort(work, min(work / 4, _SAMPLE_WORK), seed=question.seed, charted=False)
-        asked = question.rounds, question.turns, effort, question.play
-        self._simulator = DuelSimulator(document.text, document.name, options, *asked)
-        self._twins, self._duel_work = _TWINS, 1.0
+        self._twins, self._duel_work, self._out_of_reach = _TWINS, 1.0, False
 
     def _duels(self, fighters: int, twins: int) -> int:
         return fighters * (fighters - 1) + min(fighters, twins) * (2 + _DUELS_FOR_A_STAT * len(self._stats))
 
+    def _simulator(self, duels: int = 1, *, estimating: bool = False) -> DuelSimulator:
+        """One for so many duels, which share the study's work."""
+        question, document, best = self._question, self._game.rulebook.document, self._question.play.best
+        work = min(limits.BALANCE_WORK, question.work / duels * (_LEEWAY if best else 1))
+        effort = CountedEffort(0 if estimating else work, work / (3 if best else 4), seed=question.seed, charted=False)
+        options = {name: as_written(one) for name, one in self._game.options.items()}
+        return DuelSimulator(
+            document.text, document.name, options, question.rounds, question.turns, effort, question.play
+        )
+
     def fit_to_the_work(self, *, keep_all: bool) -> list[Written]:
-        """Measures a few duels, and keeps as many fighters and twins as the work allows."""
-        tried = spaced(self._sheets, _MEASURED) if self._question.play.best else []
-        measure = self._simulator.measured_duel
-        found = self._run("measure", [Experiment(one.name, partial(measure, one.as_written())) for one in tried])
-        if found:
-            work = fmean(spent for _, spent in found)
-            if all(duel.samples for duel, _ in found) and self._source != "roster":
-                self._simulator, work = self._simulator.estimating(), self._simulator.effort.sample_work
-            self._duel_work = work
-            fitting = (
-                n for n in range(_TWINS, 0, -1) if work * self._duels(n, _FEW_TWINS) <= limits.BALANCE_STAGE_WORK
-            )
-            if not keep_all:
-                self._sheets = spaced(self._sheets, max(_FEWEST, next(fitting, 0)))
-            affordable = int(limits.BALANCE_STAGE_WORK / 2 / max(1, work * self._duels(1, 1)))
-            self._twins = max(1, min(_TWINS, affordable))
+        """Measures a few duels of best play, and keeps as many fighters and twins as the work allows."""
+        tried, simulator = spaced(self._sheets, _MEASURED) if self._question.play.best else [], self._simulator()
+        experiments = [Experiment(one.name, partial(simulator.measured_duel, one.as_written())) for one in tried]
+        if found := self._run("measure", experiments):
+            self._out_of_reach = all(duel.samples for duel, _ in found)
+            self._duel_work = simulator.effort.sample_work if self._out_of_reach else fmean(work for _, work in found)
+            stage = limits.BALANCE_STAGE_WORK
+            allowed = {"roster": self._question.work, "starting builds": stage, "made up": stage / 2}[self._source]
+            sizes = range(len(self._sheets), _FEWEST, -1)
+            fitting = (size for size in sizes if self._duel_work * self._duels(size, _FEW_TWINS) <= allowed)
+            self._sheets = self._sheets if keep_all else spaced(self._sheets, next(fitting, _FEWEST))
+            self._twins = max(1, min(_TWINS, int(min(allowed, stage) / 3 / self._duel_work / self._duels(1, 1))))
         return [one.as_written() for one in self._sheets]
 
-    def _point(self, sheet: Sheet, stat: str) -> Experiment:
-        work = partial(self._simulator.point_worth, sheet.as_written(), stat, sheet.values[stat])
+    def _point(self, simulator: DuelSimulator, sheet: Sheet, stat: str) -> Experiment:
+        work = partial(simulator.point_worth, sheet.as_written(), stat, sheet.values[stat])
         return Experiment(f"{sheet.name} with a point more or less of {self._game.rulebook.label(stat)}", work)
 
     def _pairings(self, twins: Sequence[Sheet]) -> Study:
-        simulator, sheets, written = self._simulator, self._sheets, [sheet.as_written() for sheet in self._sheets]
+        sheets, written = self._sheets, [sheet.as_written() for sheet in self._sheets]
+        simulator = self._simulator(self._duels(len(sheets), len(twins)), estimating=self._out_of_reach)
         pairs = list(permutations(range(len(sheets)), 2))
         experiments = [Experiment(one.name, partial(simulator.first_mover, one.as_written())) for one in twins]
-        experiments += (self._point(sheet, stat) for stat in self._stats for sheet in twins)
+        experiments += (self._point(simulator, sheet, stat) for stat in self._stats for sheet in twins)
         experiments += (
             Experiment(
                 f"{sheets[one].name} against {sheets[other].name}",
@@ -134,28 +138,28 @@ class _StudyPlan:
             s: one for s, one in worths.items() if one and (fields[s].required or max(-one.least, one.most) > 1e-9)
         }
         duels = dict(zip(pairs, results, strict=True))
-        return Study(self._game.options, tuple(sheets), duels, worth, fmean(first) if first else None)
+        return Study(self._game.options, tuple(sheets), duels, worth, fmean(first) if first else None, len(twins))
+
+    def _with_fixes(self, simulator: DuelSimulator, study: Study, twins: Sequence[Sheet]) -> Study:
+        written, builds = [one.as_written() for one in twins], self._source == "starting builds"
+        found = searches(self._game, study, written, builds=builds)
+        searched, rest = found[:_MOST_SEARCHES], found[_MOST_SEARCHES:]
+        work = limits.BALANCE_STAGE_WORK / max(_SEARCHES_SHARING, 1.5 * len(searched))
+        faults = self._run(
+            "fixes", [Experiment("a change", partial(find_fix, simulator, one, work)) for one in searched]
+        )
+        return replace(study, faults=(*faults, *(one.fault for one in rest)))
 
     def carry_out(self) -> Study:
-        twins, simulator, best = spaced(self._sheets, self._twins), self._simulator, self._question.play.best
-        study = self._pairings(twins)
-        if best:
-            moves, made_up = MoveStudy(
-                simulator, study, self._run, limits.BALANCE_STAGE_WORK / 2, self._duel_work
-            ).carry_out()
-            study = replace(study, moves=moves, made_up=made_up)
+        study = self._pairings(twins := spaced(self._sheets, self._twins))
+        # Test sheets are smaller than a roster's, so they may be in exact reach where it is not.
+        simulator = self._simulator(estimating=self._out_of_reach and self._source != "roster")
+        if self._question.play.best:
+            study = MoveStudy(simulator, study, self._run, limits.BALANCE_STAGE_WORK / 3, self._duel_work).carry_out()
         else:
             for stage in ("moves", "doubts", "leaders"):
                 self._run(stage, [])
-        found = searches(
-            self._game, study, [one.as_written() for one in twins], builds=self._source == "starting builds"
-        )
-        work = limits.BALANCE_STAGE_WORK / max(2, min(len(found), _MOST_SEARCHES))
-        experiments = [
-            Experiment("a change", partial(find_fix, simulator, one, work)) for one in found[:_MOST_SEARCHES]
-        ]
-        faults = [*self._run("fixes", experiments), *(one.fault for one in found[_MOST_SEARCHES:])]
-        return replace(study, faults=tuple(faults))
+        return self._with_fixes(simulator, study, twins)
 
 
 def balance(question: Question, cores: int, progress: Callable[[int, int], None]) -> Balance:
@@ -166,6 +170,6 @@ def balance(question: Question, cores: int, progress: Callable[[int, int], None]
         for game in games:
             # After a change, the same fighters are studied.
             plan = _StudyPlan(question, game, fighters, source, partial(stages.run, run))
-            fighters = plan.fit_to_the_work(keep_all=bool(studies) or source == "roster")
+            fighters = plan.fit_to_the_work(keep_all=bool(studies))
             studies.append(plan.carry_out())
     return Balance(question, source, len(everyone) - len(fighters), *studies)

@@ -15,7 +15,7 @@ from tussle.rulebook import Code, Formula, Rulebook, Template, as_typed, nodes_i
 Written: TypeAlias = int | float | str | None
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _RANGE = re.compile(r"\s*([0-9]+)\s*[-–]\s*([0-9]+)\s*")
-_MOST_STEPS, _STEPS_UP, _STEPS_BELOW_ZERO = 16, 7, 3
+_MOST_STEPS, _STEPS_UP, _STEPS_BELOW_ZERO, _MORE_TURNS = 16, 7, 3, 3
 _LIMITS = {"cooldown": (1, 2, 3), "uses": (3, 2, 1)}
 
 
@@ -25,6 +25,8 @@ class Tweak(NamedTuple):
     path: KeyPath
     old: Written
     new: Written
+    drastic: bool = False
+    """Whether it takes more than half of a number away."""
 
     @property
     def option(self) -> str:
@@ -65,18 +67,21 @@ def _nearby(value: float, least: float) -> list[list[float]]:
 
 
 def _of_key(path: KeyPath, old: float, least: float = 0) -> Iterator[Ladder]:
-    yield from (tuple(Tweak(path, old, new) for new in values) for values in _nearby(old, least) if values)
+    below, above = _nearby(old, least)
+    counts_turns = any(key in ("lasts", *_LIMITS) for key in path[2:])
+    for values in filter(None, (below, above[:_MORE_TURNS] if counts_turns else above)):
+        yield tuple(Tweak(path, old, new, old > max(0, 2 * new)) for new in values)
 
 
 def _in_text(path: KeyPath, text: str, number: re.Match[str]) -> Iterator[Ladder]:
     value = float(number[0]) if "." in number[0] else int(number[0])
     # A 0 in code is nearly always a floor, and nothing can be rolled on or divided by one.
     for values in _nearby(value, 1 if value > 1 else 0) if value else ():
-        texts = (f"{text[: number.start()]}{new}{text[number.end() :]}" for new in values)
+        texts = {f"{text[: number.start()]}{new}{text[number.end() :]}": new for new in values}
         # A range that ran backwards would be read as a subtraction.
         kept = [one for one in texts if not (ends := _RANGE.fullmatch(one)) or int(ends[1]) <= int(ends[2])]
         if kept:
-            yield tuple(Tweak(path, text, one) for one in kept)
+            yield tuple(Tweak(path, text, one, value > 2 * texts[one]) for one in kept)
 
 
 def _of_code(rulebook: Rulebook, codes: Iterable[Code]) -> Iterator[Ladder]:
@@ -134,9 +139,7 @@ def of_game(
     rules: list[Ladder] = []
     for name in (name for name in names_in(codes) if name in rulebook.options):
         if is_number(value := options[name]):
-            # The far end of a die's ladder must still be a die.
-            least = max(plain(rulebook.options[name].min or 0), value // 4)
-            rules += _of_key(("options", name), plain(value), least)
+            rules += _of_key(("options", name), plain(value), plain(rulebook.options[name].min or 0))
     new = rulebook.creation if creation else None
     found = chain(
         _of_code(rulebook, (code for code in codes if stat in names_in([code]))),
@@ -149,4 +152,5 @@ def of_game(
         _of_code(rulebook, codes),
         _of_tables(rulebook, codes),
     )
-    return list(dict.fromkeys(found))
+    # To gut a number that every fight relies on would fix one figure and spoil the game.
+    return list(filter(None, dict.fromkeys(tuple(one for one in ladder if not one.drastic) for ladder in found)))

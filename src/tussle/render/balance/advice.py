@@ -17,12 +17,11 @@ from tussle.render.balance.findings import (
 from tussle.render.markup import Bold, Line
 from tussle.render.odds import percent
 from tussle.rulebook import Rulebook
-from tussle.text import counted
+from tussle.text import counted, either
 
-_IN_A_POST = 5
+_IN_A_POST, _TOLD_TOGETHER, _NOTICED = 5, 3, 0.02
 _FIGURES = {
-    "always": "{0} would be picked {4:.0%} of the time in place of {3:.0%}, "
-    "and a fighter without it would score {2} in place of {1}",
+    "always": "A fighter without {0} would score {2} in place of {1}",
     "never": "{0} would be the best move {2} of the time, up from {1}",
     "dominant": "Against its closest rival, “{0}” would score {2} in place of {1}",
     "first move": "On the twins that we tried, whoever starts would score {2} in place of {1}",
@@ -91,10 +90,20 @@ def tweak_in_words(rulebook: Rulebook, tweak: Tweak) -> str:
     return f"Change {_place(rulebook, tweak)} from {old} to {new}."
 
 
-def _result(fault: Fault, fix: Fix, name: str) -> str:
-    figures = _FIGURES[fault.problem].format(name, percent(fix.before), percent(fix.after), *fix.picked)
-    verdict = "That fixes it" if fix.enough else "That helps, but does not fix it"
-    return f"{verdict}{', by our estimate' if fix.estimated else ''}. {figures}."
+def _result(study: Study, fault: Fault, fix: Fix, name: str) -> str:
+    before, after, (often, less_often) = percent(fix.before), percent(fix.after), fix.picked
+    said = [
+        ("That fixes it" if fix.enough else "That helps, but does not fix it")
+        + (", we estimate" if fix.estimated else "")
+    ]
+    if fault.problem == "always":
+        if fix.enough and (back := study.moves[name].crowds_out):
+            said.append(f"{either(back, 'and')} would be worth playing again")
+        if often - less_often > _NOTICED:
+            said.append(f"{name} would be picked {less_often:.0%} of the time in place of {often:.0%}")
+    if before != after:
+        said.append(_FIGURES[fault.problem].format(name, before, after))
+    return " ".join(f"{one}." for one in said)
 
 
 def _no_fix(fault: Fault) -> str:
@@ -109,19 +118,32 @@ def advice_on(balance: Balance, study: Study, fault: Fault) -> Advice:
     why = fault_in_words(rulebook, study, fault)
     name = rulebook.label(fault.subject) if fault.problem == "idle stat" else fault.subject
     if fault.fix:
-        return Advice(tweak_in_words(rulebook, fault.fix.tweak), why, _result(fault, fault.fix, name), fault.fix.tweak)
+        return Advice(
+            tweak_in_words(rulebook, fault.fix.tweak), why, _result(study, fault, fault.fix, name), fault.fix.tweak
+        )
     return Advice(_WITHOUT_A_NUMBER[fault.problem].format(name), why, _no_fix(fault), None)
 
 
 def advice(balance: Balance) -> list[Advice]:
     """For the rules as they would be after any change. What has a fix comes first."""
     study = balance.after or balance.before
-    return sorted((advice_on(balance, study, fault) for fault in study.faults), key=lambda one: not one.tweak)
+    useless = [fault for fault in study.faults if fault.problem == "never" and not fault.fix]
+    together = useless if len(useless) >= _TOLD_TOGETHER else []
+    found = [advice_on(balance, study, fault) for fault in study.faults if fault not in together]
+    if together:
+        names = either([fault.subject for fault in together], "and")
+        why = f"{names} were never worth playing, in any duel that we tried."
+        tried = Fault("never", "", None, sum(one.tried for one in together), all(one.finished for one in together))
+        found.append(
+            Advice(f"Give {len(together)} useless moves a purpose, or take them out.", why, _no_fix(tried), None)
+        )
+    return sorted(found, key=lambda one: not one.tweak)
 
 
 def other_findings(balance: Balance, study: Study) -> list[tuple[str, str, bool]]:
     """The findings that the advice does not tell already."""
-    told = [one.why for one in advice(balance)] if study is (balance.after or balance.before) else []
+    told = [fault_in_words(balance.rulebook, study, fault) for fault in study.faults]
+    told = told if study is (balance.after or balance.before) else []
     return [one for one in findings(balance, study) if one.text not in told]
 
 

@@ -121,10 +121,12 @@ def _move(study: Study, name: str, rating: Rating) -> Bar:
     notes = ["Seldom worth playing." if rating.verdict == "useful" and rating.slight else _VERDICTS[rating.verdict]]
     if use and use.loss is not None and rating.verdict != "never":
         against = "" if use.foe == use.sheet else f" against “{use.foe}”"
-        picks = f", who picks it {use.share:.0%} of the time" if use.rivals and not rating.slight else ""
-        notes.append(f"It matters most to “{use.sheet}”{against}{picks}.")
-    if rating.leader:
-        notes.append(f"Without it, “{rating.leader}” {'still leads' if rating.leader == leader else 'takes the lead'}.")
+        picks = f", who picks it {use.share:.0%} of the time" if use.rivals and use.share >= 0.01 else ""
+        notes.append(f"It matters most{against} to “{use.sheet}”{picks}.")
+    elif use and rating.verdict == "useful" and not use.rivals:
+        notes.append(f"It is all that “{use.sheet}” has.")
+    if rating.leader not in ("", leader):
+        notes.append(f"If nobody had it, “{rating.leader}” would take the lead.")
     loss = None if use is None else use.loss
     text = "" if loss is None else _estimate(f"{100 * loss:.1f}", rating.estimated)
     return Bar(name, text, 0, min(1, 2 * (loss or 0)), " ".join(notes), rating.verdict in ("always", "never"))

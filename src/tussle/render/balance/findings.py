@@ -13,7 +13,7 @@ from tussle.render.odds import percent
 from tussle.rulebook import Rulebook, as_written
 from tussle.text import counted, either
 
-_STRONG, _ALL_BUT, _LONG_ROUNDS = 0.7, 0.99, 50
+_STRONG, _ALL_BUT, _BIG_STEP, _LONG_ROUNDS = 0.7, 0.99, 0.25, 50
 _NAMED = 3
 SCORE = "A score is the chance to win, plus half the chance that nobody does."
 
@@ -90,6 +90,16 @@ def _moves(rulebook: Rulebook, study: Study) -> Iterator[Finding]:
     yield from (Finding("Moves", fault_in_words(rulebook, study, fault), True) for fault in faults)
     if study.moves and not faults:
         yield Finding("Moves", "No move is always the answer, and none is useless.")
+    steps = {one.uses[0].loss or 0: move for move, one in study.moves.items() if one.verdict == "upgrade"}
+    if (loss := max(steps, default=0)) > _BIG_STEP:
+        use = study.moves[steps[loss]].uses[0]
+        text = f"{use.move} is the biggest step up. Without it, “{use.sheet}” scores {percent(0.5 - loss)}"
+        yield Finding("Moves", f"{text} against a twin who has it.", True)
+    if leading := [move for move, one in study.moves.items() if one.leader]:
+        leader = study.sheets[study.ranking[0]].name
+        props = [move for move in leading if study.moves[move].leader != leader]
+        verdict = f"would {'lose' if props else 'keep'} the lead if nobody had {either(props or leading)}"
+        yield Finding("Moves", f"“{leader}” {verdict}.")
     if untried := [move for move, one in study.moves.items() if one.verdict == "untried"]:
         yield Finding("Moves", f"No duel that we tried gave a chance to play {_some(untried, '{}')}.")
 
@@ -256,13 +266,18 @@ def _how_sure(balance: Balance) -> Iterator[str]:
     else:
         yield "The odds of every pairing are exact."
     if ratings := [one for study in studies for one in study.moves.values()]:
-        sure = "“About” marks an estimate." if any(one.estimated for one in ratings) else "These figures are exact."
+        sure = (
+            "“About” marks an estimate, which can be 10 points off."
+            if any(one.estimated for one in ratings)
+            else "These figures are exact."
+        )
         yield f"Moves are rated on a few of the fighters, and on small test sheets that were made to have them. {sure}"
 
 
 def method(balance: Balance) -> Iterator[str]:
     question = balance.question
     yield f"Each fighter challenges each of the others once. A twin is a copy of the same sheet. {SCORE}"
+    yield f"What a point and the first move are worth comes from {balance.before.twins:,} of them, against twins."
     if balance.source == "starting builds":
         yield "The builds have their points in one stat, in two, or spread evenly."
     plays = "picks its best move every time" if question.play.best else "plays its tactic, or else the usual moves"
