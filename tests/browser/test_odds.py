@@ -3,7 +3,9 @@
 from types import SimpleNamespace
 
 from tests.browser.steps import follow, main_button, pick, press, shows, unfold
+from tests.odds.test_move_ratings import GAME, SMASH
 from tests.site.odds.test_pages import warren, work
+from tests.site.world import world
 from tussle.site.core import jobs
 from tussle.site.practice.services import practices
 
@@ -53,9 +55,14 @@ def test_a_player_practises_forfeits_and_tries_a_harder_one(phone, monkeypatch):
     shows(page, "Practice · Fair")
 
 
-def test_staff_read_a_balance_report_on_a_phone(phone):
-    page = phone(warren(("W" * 40, "Birch")).staff, follows=True)
+def test_an_admin_reads_a_balance_report_on_a_phone_and_takes_its_advice(phone):
+    page = phone(world(text=GAME + SMASH.replace("Smash", "W" * 40)).admin, follows=True)
     page.goto("/c/glade/staff/")
     follow(page, "Are the rules fair?")
     press(page, "Make the report")
-    worked_out(page, "“Birch” dominates")
+    worked_out(page, "bonus from 10 to 1.")
+    with page.expect_download() as saved:
+        page.get_by_text("Save as a picture").first.click()
+    assert saved.value.suggested_filename == "glade-moves.png"
+    press(page, "Put this in the draft")
+    shows(page, "This is in the draft.")

@@ -84,6 +84,19 @@ def test_a_strictly_worse_move_is_at_fault_and_not_the_plain_one():
     assert verdicts(after_its_fix(found)) == {"Poke": "useful", "Pat": "useful"}
 
 
+def test_a_weak_move_that_comes_at_a_level_does_not_make_its_better_a_fault():
+    found = with_moves('Jab = { kind = "blow", level = 2, bonus = 1 }\nPat = { kind = "blow", level = 2 }')
+    assert [fault[:2] for fault in found.before.faults] == [("never", "Pat")]
+
+
+def test_a_move_that_pays_only_for_a_build_that_nobody_has_is_no_fault():
+    stats = 'sheet.arm.type = "whole"\nsheet.wit.type = "whole"\n[kinds.blow]'
+    game = GAME.replace("[kinds.blow]", stats).replace("move.bonus", "me.arm")
+    wit = 'Taunt = { targets = "opponents", does = "if d2 == 1: foe loses d3 + me.wit grit" }'
+    found = found_in(game + wit, [{"level": 1, "arm": 3, "wit": 1}] * 2)
+    assert not {"always", "never"} & set(verdicts(found).values())
+
+
 def test_it_says_so_if_no_number_helps():
     [offered] = advice(with_moves('Nap = { does = "me loses 1 grit" }'))
     assert (offered.tweak, offered.result[:8], offered.result[-11:]) == (None, "We tried", "none helps.")
@@ -93,7 +106,7 @@ def test_moves_that_are_outgrown_or_that_nobody_has_are_rated_on_made_up_sheets(
     found = with_moves('Jab = { kind = "blow", level = 2, bonus = 1 }\nGem = { kind = "blow", level = 0, bonus = 2 }')
     assert (found.before.faults, verdicts(found)["Gem"]) == ((), "upgrade")
     assert [(one.values["level"], one.values["known"]) for one in found.before.made_up] == [(1, ()), (2, ("Gem",))]
-    assert "level 2 · known Gem" in report_page(found)
+    assert "level\u00a02 · known\u00a0Gem" in report_page(found)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +156,7 @@ creation = { points = 2, base = { might = 0, hide = 0 } }
         ("first move", "if d6 >= 2: foe loses d8 grit", ""),
         ("stalemates", "foe loses max(0, d4 - 4) grit", DICE_START),
         ("dominant", "if d2 == 1: foe loses max(1, d4 + 2 * me.might - foe.hide) grit", DICE_START + BUILDS),
-        ("idle stat", "if d2 == 1: foe loses 2 + me.might // 9 grit", DICE_START + 'sheet.might.type = "whole"'),
+        ("idle stat", "if d2 == 1: foe loses 2 + me.might // 6 grit", DICE_START + 'sheet.might.type = "whole"'),
     ],
 )
 def test_a_fix_for_the_whole_game_removes_its_fault(problem, steps, more):

@@ -1,6 +1,7 @@
 """Searches for the smallest change of one number that removes a fault."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ _CHARACTERS_IN_A_UNIT = 40
 _MOST_TRIED = 80
 _DEARER = 5
 """A change is passed over if it makes a duel so many times as much work."""
-_FIXES_COMPARED = 3
+_FIXES_COMPARED = _NEAREST = 3
 _WORTH_OFFERING = 0.6
 """A change that does not remove a fault is offered if it leaves less than this part of it."""
 
@@ -101,6 +102,11 @@ class _Searcher:
                     break
         except _OutOfWorkError:
             return False
+        with suppress(_OutOfWorkError):
+            # A figure can also move in steps, which bisecting misses.
+            for steps, tweak in ((n, one[n]) for n in range(_NEAREST) for one in self._search.ladders if one[n:]):
+                if not self.found and self._gap(tweak) == 0:
+                    self.found.append((steps, tweak))
         return True
 
 

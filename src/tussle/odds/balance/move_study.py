@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any, TypeAlias
 
 from tussle.campaign import Game, State
+from tussle.language import as_whole
 from tussle.odds.balance.builds import spaced
 from tussle.odds.balance.duels import DuelSimulator, Written
 from tussle.odds.balance.holders import holder_of
@@ -22,18 +23,26 @@ Stage: TypeAlias = Callable[[str, Sequence[Experiment]], list[Any]]
 _MOST_VARIED, _LEADERS = 5, 3
 
 
+def _number(sheet: Sheet, stat: str) -> int:
+    return as_whole(sheet.values[stat])
+
+
 def _tops(study: Study) -> dict[str, Sheet]:
     """The fighter with the most of each stat."""
     ranked = [study.sheets[one] for one in study.ranking]
     numbers = [stat for stat in study.worth if all(isinstance(one.values[stat], int) for one in ranked)]
-    return {stat: max(ranked, key=lambda one: int(str(one.values[stat]))) for stat in numbers[:_MOST_VARIED]}
+    return {stat: max(ranked, key=lambda one: _number(one, stat)) for stat in numbers[:_MOST_VARIED]}
 
 
 def _lopsided(game: Game, study: Study) -> Iterator[Written]:
-    """Sheets with much of one stat each, since a move may only pay for those."""
-    for stat, sheet in _tops(study).items():
-        if stat not in game.rulebook.pools:
-            yield game.raised(State(sheet.as_written()), stat, int(str(sheet.values[stat])) // 2 + 2)[0].sheet
+    """Sheets with much of one stat and little of the others, since a move may only pay for those."""
+    tops = {stat: sheet for stat, sheet in _tops(study).items() if stat not in game.rulebook.pools}
+    for stat, sheet in tops.items():
+        state = State(sheet.as_written())
+        for other in (other for other in tops if other != stat):
+            least = min(_number(one, other) for one in study.sheets)
+            state = game.raised(state, other, least // 2 - _number(sheet, other))[0]
+        yield game.raised(state, stat, _number(sheet, stat) // 2 + 2)[0].sheet
 
 
 class MoveStudy:

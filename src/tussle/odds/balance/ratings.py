@@ -104,27 +104,35 @@ def _importance(use: MoveUse) -> tuple[float, ...]:
     )
 
 
-def _rating(own: list[MoveUse], dead: dict[str, list[MoveUse]], order: list[str], free: bool) -> Rating:
+def _is_earned(rulebook: Rulebook, move: str, uses: Sequence[MoveUse]) -> bool:
+    """Whether some sheets lack it, and a new character cannot simply choose it."""
+    if any(field.required and move in (rulebook.choices(field) or ()) for field in rulebook.sheet.values()):
+        return False
+    timing = rulebook.moves[move].timing
+    return any(rulebook.moves[use.move].timing == timing and move not in (use.move, *use.rivals) for use in uses)
+
+
+def _rating(rulebook: Rulebook, move: str, every: Sequence[MoveUse], dead: Mapping[str, Sequence[MoveUse]]) -> Rating:
+    own, free = [use for use in every if use.move == move], rulebook.moves[move].timing == "free"
     uses = tuple(sorted(own, key=_importance, reverse=True))
     contested, ruled = [use for use in own if use.rivals], [use for use in own if use.rules]
     if not own:
         return Rating("untried", ())
     if not (contested or free):
         return Rating("only", uses)
-    if own[0].move in dead:
+    if move in dead:
         return Rating("never", uses)
-    if ruled and (victims := _victims(own, dead, order)):
+    if ruled and (victims := _victims(own, dead, [*rulebook.moves])):
         return Rating("always", uses, victims)
     if len(ruled) < len(contested) / 2 or all(use.plain for use in ruled):
         return Rating("useful", uses)
     losses = [use.loss for use in contested if use.loss is not None]
-    return Rating("always" if min(losses, default=0) >= _DECIDES_FIGHTS else "upgrade", uses)
+    decides = min(losses, default=0) >= _DECIDES_FIGHTS and not _is_earned(rulebook, move, every)
+    return Rating("always" if decides else "upgrade", uses)
 
 
 def rate(rulebook: Rulebook, uses: Sequence[MoveUse]) -> dict[str, Rating]:
     """Rates each move. One that some sheet needs is no fault, however many others have outgrown it."""
     by_move = {str(move): [use for use in uses if use.move == move] for move in rulebook.moves}
     dead = {move: own for move, own in by_move.items() if _is_dead(own)}
-    return {
-        move: _rating(own, dead, [*by_move], rulebook.moves[move].timing == "free") for move, own in by_move.items()
-    }
+    return {move: _rating(rulebook, move, uses, dead) for move in by_move}

@@ -22,7 +22,7 @@ from tussle.text import counted, either
 _IN_A_POST, _TOLD_TOGETHER, _NOTICED = 5, 3, 0.02
 _FIGURES = {
     "always": "A fighter without {0} would score {2} in place of {1}",
-    "never": "{0} would be the best move {2} of the time, up from {1}",
+    "never": "{0} would be the best move {2} of the time, in place of {1}",
     "dominant": "Against its closest rival, “{0}” would score {2} in place of {1}",
     "first move": "On the twins that we tried, whoever starts would score {2} in place of {1}",
     "stalemates": "In the worst pairings, the chance of no end would go from {1} to {2}",

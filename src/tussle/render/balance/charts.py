@@ -11,13 +11,13 @@ from tussle.odds.balance.result import Balance, Study
 from tussle.render.odds import percent
 from tussle.rulebook import Rulebook, Sheet, as_written
 
-_MOST_IN_THE_MATRIX = 40
+_MOST_IN_THE_MATRIX, _SELDOM = 40, 0.01
 _SHADES = (0.15, 0.3, 0.45, 0.55, 0.7, 0.85)
 _LENGTHS = (3, 5, 10, 20, 50, 100)
 _VERDICTS = {
     "always": "Always the answer.",
     "never": "Never worth playing.",
-    "upgrade": "A step up: those who have it always pick it.",
+    "upgrade": "A step up from other moves.",
     "useful": "Worth playing.",
     "only": "The only move of its kind.",
     "untried": "No duel gave a chance to play it.",
@@ -33,6 +33,8 @@ class Bar(NamedTuple):
     end: float
     note: str = ""
     warns: bool = False
+    source: str = ""
+    """Where its figure comes from. It names sheets that only the page lists, so a picture leaves it out."""
 
 
 class Chart(NamedTuple):
@@ -86,7 +88,7 @@ def sheet_in_full(rulebook: Rulebook, sheet: Sheet) -> str:
             value not in (None, [], field.default) and name not in sheet.worked_out
         ):
             listed = ", ".join(map(str, value)) if isinstance(value, list) else "no" if value is False else value
-            said.append(label if value is True else f"{label} {listed}")
+            said.append(label if value is True else f"{label}\u00a0{listed}")
     return " · ".join(said)
 
 
@@ -117,19 +119,19 @@ def _worth(rulebook: Rulebook, study: Study) -> list[Bar]:
 
 
 def _move(study: Study, name: str, rating: Rating) -> Bar:
-    use, leader = next(iter(rating.uses), None), study.sheets[study.ranking[0]].name
+    use, source = next(iter(rating.uses), None), ""
     notes = ["Seldom worth playing." if rating.verdict == "useful" and rating.slight else _VERDICTS[rating.verdict]]
-    if use and use.loss is not None and rating.verdict != "never":
-        against = "" if use.foe == use.sheet else f" against “{use.foe}”"
-        picks = f", who picks it {use.share:.0%} of the time" if use.rivals and use.share >= 0.01 else ""
-        notes.append(f"It matters most{against} to “{use.sheet}”{picks}.")
-    elif use and rating.verdict == "useful" and not use.rivals:
-        notes.append(f"It is all that “{use.sheet}” has.")
-    if rating.leader not in ("", leader):
+    if use and rating.verdict not in ("never", "only"):
+        source = f"Measured on “{use.sheet}”{'' if use.foe == use.sheet else f' against “{use.foe}”'}."
+        if use.rivals and use.share >= _SELDOM:
+            notes.append(f"It is picked {use.share:.0%} of the time.")
+        elif use.loss is None and not use.rivals:
+            notes.append("Some fighters have nothing else.")
+    if rating.leader not in ("", study.sheets[study.ranking[0]].name):
         notes.append(f"If nobody had it, “{rating.leader}” would take the lead.")
     loss = None if use is None else use.loss
-    text = "" if loss is None else _estimate(f"{100 * loss:.1f}", rating.estimated)
-    return Bar(name, text, 0, min(1, 2 * (loss or 0)), " ".join(notes), rating.verdict in ("always", "never"))
+    text = "" if loss is None else f"about {100 * loss:.0f}" if rating.estimated else f"{100 * loss:.1f}"
+    return Bar(name, text, 0, min(1, 2 * (loss or 0)), " ".join(notes), rating.verdict in ("always", "never"), source)
 
 
 def _gains(before: Study, after: Study) -> list[Bar]:
@@ -153,13 +155,13 @@ def _cell(study: Study, one: int, other: int) -> Cell:
     return Cell("–" if stuck else f"{100 * score:.0f}", bisect(_SHADES, score), title)
 
 
-def matrix(balance: Balance, study: Study) -> Matrix:
+def matrix(balance: Balance, study: Study, most: int = _MOST_IN_THE_MATRIX) -> Matrix:
     """Each fighter's scores against the others. Of a large roster, only the best and the worst are shown."""
-    ranked, half = list(enumerate(study.ranking, 1)), _MOST_IN_THE_MATRIX // 2
+    ranked, half = list(enumerate(study.ranking, 1)), most // 2
     hint = "Each row's score in percent, against the fighter with the column's number."
-    if len(ranked) > _MOST_IN_THE_MATRIX:
+    if len(ranked) > most:
         ranked = ranked[:half] + ranked[-half:]
-        hint += f" These are the {half} best and worst, and matchups.csv has them all."
+        hint += f" These are the {half} best and the {half} worst."
     rows = [
         Row(rank, study.sheets[one].name, [None if one == other else _cell(study, one, other) for _, other in ranked])
         for rank, one in ranked
@@ -180,7 +182,10 @@ def charts(balance: Balance, study: Study) -> list[Chart]:
     worth = _worth(balance.rulebook, study)
     found = [
         Chart(
-            "moves", "What each move is worth", "Points of score lost without it, against a twin who keeps it.", moves
+            "moves",
+            "What each move is worth",
+            "Points of score lost without it, against a twin who keeps it. The most is 50.",
+            moves,
         ),
         Chart(
             "fighters",

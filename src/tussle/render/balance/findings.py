@@ -90,9 +90,11 @@ def _moves(rulebook: Rulebook, study: Study) -> Iterator[Finding]:
     yield from (Finding("Moves", fault_in_words(rulebook, study, fault), True) for fault in faults)
     if study.moves and not faults:
         yield Finding("Moves", "No move is always the answer, and none is useless.")
-    steps = {one.uses[0].loss or 0: move for move, one in study.moves.items() if one.verdict == "upgrade"}
+    upgrades = (one.uses for one in study.moves.values() if one.verdict == "upgrade")
+    # One that some sheet has outgrown is no last step.
+    steps = {uses[0].loss or 0: uses[0] for uses in upgrades if all(use.rules for use in uses if use.rivals)}
     if (loss := max(steps, default=0)) > _BIG_STEP:
-        use = study.moves[steps[loss]].uses[0]
+        use = steps[loss]
         text = f"{use.move} is the biggest step up. Without it, “{use.sheet}” scores {percent(0.5 - loss)}"
         yield Finding("Moves", f"{text} against a twin who has it.", True)
     if leading := [move for move, one in study.moves.items() if one.leader]:

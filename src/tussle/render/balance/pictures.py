@@ -15,7 +15,7 @@ _WIDTH, _MARGIN, _SHARPER = 400, 16, 2
 _TRACK, _GOOD, _BAD, _GOLD = "#f1e7d6", "#2f6b38", "#a3231d", "#b9790a"
 _SHADES = ("#e8843f", "#f3b07c", "#fadcc0", "#f1eee8", "#cbe2ef", "#98c5e2", "#62a4d3")
 _MOST_BARS, _MOST_LINES, _MOST_LETTERS = 40, 4, 400
-_NAMES, _CELL, _LARGEST_CELL = 140, 19, 34
+_NAMES, _COLUMNS, _LARGEST_CELL = 140, 10, 34
 
 
 class _Sheet:
@@ -76,7 +76,7 @@ def _bars(sheet: _Sheet, chart: Chart) -> None:
 
 def _grid(sheet: _Sheet, matrix: Matrix) -> None:
     side = min(_LARGEST_CELL, (sheet.width - 2 * _MARGIN - _NAMES) // len(matrix.rows))
-    size, first = 10 if side < 24 else 12, sheet.width - _MARGIN - side * len(matrix.rows)
+    size, first = 11 if side < 24 else 12, sheet.width - _MARGIN - side * len(matrix.rows)
     sheet.y += 22
     for column, row in enumerate(matrix.rows):
         at = first + column * side + side // 2, sheet.y - 5
@@ -95,11 +95,9 @@ def _grid(sheet: _Sheet, matrix: Matrix) -> None:
 
 def png_of(chart: Chart | Matrix, footer: str) -> bytes:
     with DRAWING:
-        if isinstance(chart, Matrix):
-            rows = len(chart.rows)
-            sheet = _Sheet(max(_WIDTH, 2 * _MARGIN + _NAMES + _CELL * rows), 340 + _LARGEST_CELL * rows)
-        else:
-            sheet = _Sheet(_WIDTH, 340 + 110 * min(len(chart.bars), _MOST_BARS))
+        sheet = _Sheet(
+            _WIDTH, 360 + 110 * (_COLUMNS if isinstance(chart, Matrix) else min(len(chart.bars), _MOST_BARS))
+        )
         sheet.paragraph(chart.title, 20, INK, "Bold")
         sheet.paragraph(chart.hint, 13, SOFT)
         if isinstance(chart, Matrix):
@@ -116,6 +114,6 @@ def pictures(balance: Balance) -> Iterator[tuple[str, bytes]]:
     rules, play = rules_named(balance), f"{assumed(balance)}. Made with Tussle."
     for study in filter(None, (balance.before, balance.after)):
         changed = f", changing {change_in_words(balance, study)}" if study is balance.after else ""
-        drawn: list[Chart | Matrix] = [*charts.charts(balance, study), charts.matrix(balance, study)]
+        drawn: list[Chart | Matrix] = [*charts.charts(balance, study), charts.matrix(balance, study, _COLUMNS)]
         for chart in [*drawn, charts.gains(balance, study)] if changed else drawn:
             yield chart.name, png_of(chart, f"{rules}{changed}. {play}")
