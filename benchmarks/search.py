@@ -1,12 +1,26 @@
-"""Measures how far an estimate of best play is from the exact odds, and how the opponent's levels fare in fights."""
+"""Measures how far an estimate of best play is from the exact odds, and how the opponent's levels fare in fights.
+
+Run it with `estimates` or `levels` for one of the two. Work is counted and dice are seeded, so only the times vary.
+"""
 
 import os
+import sys
+import time
+from dataclasses import replace
+from math import inf, sqrt
+from random import Random
+from statistics import fmean, stdev
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
 
 from tussle import load_rulebook
-from tussle.engine import set_up
-from tussle.odds.play import Play
+from tussle.engine import open_fight, play_action, set_up
+from tussle.language import seeded_dice
+from tussle.odds.effort import Effort
+from tussle.odds.forecast import forecast
+from tussle.odds.opponent import Opponent
+from tussle.odds.play import Play, action_of
+from tussle.odds.search.estimate import estimated_odds
 from tussle.odds.start import Start
 from tussle.rulebook import rulebook_from_text
 
@@ -41,9 +55,69 @@ DUELS = {
         PET | {"moves": ["Ember", "Lava Spit", "Healing Aura"]},
         PET | {"moves": ["Scratch", "Venom Fang", "Headbutt"], "strength": 3},
     ),
+    "`pit`, where it pays to pass while the other sleeps": (
+        "pit",
+        PET | {"moves": ["Bite", "Lullaby", "Whirlpool"]},
+        PET | {"moves": ["Ember"], "hp": 28},
+    ),
 }
+SEEDS = [f"seed {number}" for number in range(5)]
+FIGHTS, FIGHTS_BY_PLAYOUTS, WORK_OF_A_MOVE = 300, 20, 1_500
+LEVELS = ("easy", "fair", "best")
 
 
 def start_of(game, *sheets, play=BEST):
     rulebook = rulebook_from_text(game, "gamble.toml") if "\n" in game else load_rulebook(game)
     return Start.before_opening(*set_up(rulebook, [{"name": n} | s for n, s in zip("AB", sheets, strict=True)]), play)
+
+
+def estimates():
+    print("Duel | exact score | tactic's error | mean and worst error | the same with a quarter of the work | seconds")
+    for name, duel in DUELS.items():
+        start, usual = start_of(*duel), Effort()
+        exact = 100 * forecast(start, Effort(work=inf)).score("A")
+        cells = [f"{exact:.1f}", f"{abs(100 * forecast(start_of(*duel, play=Play()), usual).score('A') - exact):.1f}"]
+        began = time.process_time()
+        for work in (usual.sample_work, usual.sample_work / 4):
+            efforts = (replace(usual, sample_work=work, seed=seed) for seed in SEEDS)
+            errors = [abs(100 * estimated_odds(start, effort).score("A") - exact) for effort in efforts]
+            cells.append(f"{fmean(errors):.1f} ({max(errors):.1f})")
+        print(name, *cells, f"{(time.process_time() - began) / len(SEEDS) / 1.25:.1f}", sep=" | ", flush=True)
+
+
+def fight_the_best(start, number, opponent, level, solver):
+    """One fight against exact best play. Gives its score, and how much of its chance its moves gave away."""
+    fight, rng = open_fight(start.fight.setup, start.entering, seeded_dice(number)).fight, Random(number)
+    own, step, given_away = number % 2, 0, 0
+    while not fight.over:
+        who, step = fight.acting[0], step + 1
+        action = opponent.action(fight, who, level, rng) if who == own else solver.action(fight, who, "best", rng)
+        if who == own:
+            moves = solver.weigh(fight, who).moves
+            made = next(one for one in moves if action_of(fight, one.aim, BEST) == action)
+            given_away += max(one.score for one in moves) - made.score
+        fight = play_action(fight, action, seeded_dice(number, step)).fight
+    return solver.score(fight, own)[0], given_away
+
+
+def with_error(shares):
+    return f"{100 * fmean(shares):.0f} ± {196 * stdev(shares) / sqrt(len(shares)):.0f}"
+
+
+def levels():
+    print("Twins of | how | score against exact best play, and chance given away, for", *LEVELS)
+    for name in list(DUELS)[:4]:
+        game, sheet, _ = DUELS[name]
+        start, solver = start_of(game, sheet, sheet), Opponent(Effort(inf, 100))
+        by_playouts = Opponent(Effort(sample_work=WORK_OF_A_MOVE), exact=False)
+        for how, opponent, count in (("solver", solver, FIGHTS), ("playouts", by_playouts, FIGHTS_BY_PLAYOUTS)):
+            cells = []
+            for level in LEVELS:
+                fights = (fight_the_best(start, number, opponent, level, solver) for number in range(count))
+                cells.append(", ".join(map(with_error, zip(*fights, strict=True))))
+            print(name, how, *cells, sep=" | ", flush=True)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("estimates", "levels"):
+        {"estimates": estimates, "levels": levels}[part]()
