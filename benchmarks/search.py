@@ -1,6 +1,6 @@
 """Measures how far an estimate of best play is from the exact odds, and how the opponent's levels fare in fights.
 
-Run it with `estimates` or `levels` for one of the two. Work is counted and dice are seeded, so only the times vary.
+Run it with `estimates`, `levels` or `playouts` for one part. Dice are seeded, so only the times vary.
 """
 
 import os
@@ -62,7 +62,7 @@ DUELS = {
     ),
 }
 SEEDS = [f"seed {number}" for number in range(5)]
-FIGHTS, FIGHTS_BY_PLAYOUTS, WORK_OF_A_MOVE = 300, 20, 1_500
+FIGHTS, FIGHTS_BY_PLAYOUTS, WORK_OF_A_MOVE = 200, 30, 1_500
 LEVELS = ("easy", "fair", "best")
 
 
@@ -104,20 +104,26 @@ def with_error(shares):
     return f"{100 * fmean(shares):.0f} ± {196 * stdev(shares) / sqrt(len(shares)):.0f}"
 
 
-def levels():
-    print("Twins of | how | score against exact best play, and chance given away, for", *LEVELS)
-    for name in list(DUELS)[:4]:
+def ladder(names, count, opponent=None):
+    print("Twins of | score against exact best play, and chance given away, for", *LEVELS)
+    for name in names:
         game, sheet, _ = DUELS[name]
-        start, solver = start_of(game, sheet, sheet), Opponent(Effort(inf, 100))
-        by_playouts = Opponent(Effort(sample_work=WORK_OF_A_MOVE), exact=False)
-        for how, opponent, count in (("solver", solver, FIGHTS), ("playouts", by_playouts, FIGHTS_BY_PLAYOUTS)):
-            cells = []
-            for level in LEVELS:
-                fights = (fight_the_best(start, number, opponent, level, solver) for number in range(count))
-                cells.append(", ".join(map(with_error, zip(*fights, strict=True))))
-            print(name, how, *cells, sep=" | ", flush=True)
+        start, solver, cells = start_of(game, sheet, sheet), Opponent(Effort(inf, 100)), []
+        for level in LEVELS:
+            fights = (fight_the_best(start, number, opponent or solver, level, solver) for number in range(count))
+            cells.append(", ".join(map(with_error, zip(*fights, strict=True))))
+        print(name, *cells, sep=" | ", flush=True)
+
+
+def levels():
+    ladder(list(DUELS)[:4], FIGHTS)
+
+
+def playouts():
+    ladder(list(DUELS)[:4:3], FIGHTS_BY_PLAYOUTS, Opponent(Effort(sample_work=WORK_OF_A_MOVE), exact=False))
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("estimates", "levels"):
-        {"estimates": estimates, "levels": levels}[part]()
+    parts = {part.__name__: part for part in (estimates, levels, playouts)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -56,7 +56,7 @@ def test_it_gambles_when_it_would_lose_the_race_and_not_when_it_would_win():
     behind = weighed(Bout(GAMBLE, "Ash", {"name": "Bay", "might": 10}).fight)
     assert behind["Lunge", 1].share == 1
     assert behind["Lunge", 1].score == pytest.approx(0.5, abs=0.15)
-    assert [behind[way].score for way in [("Poke", 1), ("Pass", None)]] == [0, 0]
+    assert [behind[way].score for way in [("Poke", 1), ("Pass", None)]] == pytest.approx([0, 0], abs=0.05)
     ahead = weighed(Bout(GAMBLE, {"name": "Ash", "might": 10}, {"name": "Bay", "might": 10}).fight)
     assert ahead["Poke", 1][1:] == (1, 1)
 

@@ -14,6 +14,7 @@ from tussle.engine import (
     Fight,
     FightScope,
     advance,
+    choice_of,
     make_move,
     make_up,
     play_move,
@@ -23,10 +24,13 @@ from tussle.engine import (
 from tussle.errors import TussleError
 from tussle.language import QuietContext
 from tussle.odds.budget import Budget
-from tussle.odds.play import Play, legal_aims, timing, usual_claims
+from tussle.odds.play import Play, aims_of, legal_aims, moves_to_try, timing, usual_claims
+from tussle.rulebook import PASS
 
 _WORK_IN_AN_ACTION = 400
 _ENDLESS_REPEATS = 12
+_WHIMS = 30
+"""Of a hundred moves in a playout."""
 _WORTH_OF_A_LEAD, _COST_OF_A_ROUND = 0.4, 0.001
 
 
@@ -110,10 +114,12 @@ def if_allowed(fight: Fight, aim: Aim, play: Play) -> Aim:
 
 
 class Playouts:
-    """Plays by the fighters' tactics. It only counts its work in `budget`: when to stop is for the caller to say."""
+    """Plays mostly by the tactics. It only counts its work in `budget`: when to stop is for the caller to say."""
 
     def __init__(self, play: Play, budget: Budget, seed: str) -> None:
         self.play, self.budget, self.rng = play, budget, Random(seed.encode(errors="replace"))
+
+        self._moves: dict[tuple[int, bool], list[str]] = {}
 
     def luck(self) -> Luck:
         return Luck(self.rng)
@@ -147,6 +153,17 @@ class Playouts:
         luck.turn_to((fight.round, who, "pick"))
         return if_allowed(fight, tactic_aim(fight, who, below=luck.below), self.play)
 
+    def _some_aim(self, fight: Fight, who: int, luck: Luck) -> Aim:
+        """Its tactic's move, or now and then another. Else a heal that no tactic plays would seem now or never."""
+        if (occasion := (who, bool(fight.fighters[who].questions))) not in self._moves:
+            moves = (move for move in moves_to_try(fight, who) if (who, move) not in self.play.without)
+            self._moves[occasion] = [move for move in moves if move != PASS and not choice_of(fight, who, move).hidden]
+        luck.turn_to((fight.round, who, "whim"))
+        if (moves := self._moves[occasion]) and luck.below(100) < _WHIMS:
+            for aim in aims_of(fight, who, moves[luck.below(len(moves))]):
+                return aim
+        return self.usual_aim(fight, who, luck)
+
     def play_out(self, fight: Fight, first: Sequence[Aim], luck: Luck, work: float, last_round: float) -> Fight:
         """Makes the `first` moves, and goes on to the end, or past that round or that work, or until a rule fails."""
         luck.rewind()
@@ -156,7 +173,7 @@ class Playouts:
         with suppress(TussleError):
             while not fight.over and fight.round <= last_round and self.budget.spent < enough:
                 if fight.acting:
-                    fight = self.after(fight, self.usual_aim(fight, fight.acting[0], luck), luck)
+                    fight = self.after(fight, self._some_aim(fight, fight.acting[0], luck), luck)
                 else:
                     fight = self.after_marks(fight, luck)
         return fight

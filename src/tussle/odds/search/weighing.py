@@ -12,8 +12,8 @@ from tussle.odds.play import Weighed
 from tussle.odds.search.playouts import Outlook, Playouts, allowed_aims, outlook
 
 _FEWEST_ROUNDS = 2
-_HOPED_FOR = 12
-"""Playouts are cut short so that each move can have about so many."""
+_HOPED_FOR = 40
+"""Playouts are cut short so that each move can have about so many. Many short ones choose better than a few long."""
 _BETWEEN_LOOKS, _ENOUGH_FOR_A_SCORE, _MOST_PLAYOUTS = 8, 100, 1_000
 _CLEARLY = 2.5
 """So many standard errors behind, a move gets no more playouts."""
@@ -131,7 +131,7 @@ class Search:
 
     def _mix(self, aims: Sequence[Aim]) -> list[Rated]:
         """Weighs secret picks, by playing each against each reply."""
-        replies = self._replies()[: max(3, int(self._work / len(aims) / _HOPED_FOR))]
+        replies = self._replies()[: max(3, int(self._work / len(aims) / _MOST_REPLIES))]
         ways = [(*reply, aim) for aim in aims for reply in replies]
         tries = [self._try_each(ways, len(ways))]
         while self._has_work() and len(tries) < _ENOUGH_FOR_A_SCORE:
