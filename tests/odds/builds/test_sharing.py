@@ -58,6 +58,7 @@ TOGETHER = {
     "fights are very long, with healing": hit(
         "if d50 == 1: foe loses 1 + me.might grit", "if d40 == 1: me gains 1 grit"
     ),
+    "fights last for ages": hit("if d100000 <= 1 + me.might: foe loses 1 grit"),
     "some fights never end": hit("foe loses d2 + me.might - 2 * foe.guard grit"),
     "a fight may get stuck": hit("if foe.grit > 2 or me.grit > 2 + foe.guard: foe loses d3 - 1 + me.might grit"),
     "the round is read": hit("foe loses round + me.might grit", "if d2 == 1: foe gains 1 grit"),

@@ -15,7 +15,10 @@ LEAD, ENDS, FAILS = range(3)
 """What is solved for: the challenger's chance less the defender's, that of an ending, and that of a failing rule."""
 _LEFT_OVER, _TOLERANCE = 1e-12, 1e-10
 _SWEEPS_AT_A_TIME, _MOST_SWEEPS = 10, 200
-_CELLS_AT_A_TIME = 1_000_000
+_MOST_DOUBLINGS = 16
+"""Each doubles the rounding error too."""
+_SWEEPS_FOR_DOUBLING = 15
+_CELLS_AT_A_TIME, _CELLS_IN_A_UNIT = 1_000_000, 200_000
 _Values: TypeAlias = dict[int, Chances]
 """By situation. The axes are the duel, what is solved for, and the two healths."""
 
@@ -40,8 +43,22 @@ Plan: TypeAlias = Sequence[Mapping[int, Node]]
 """The situations by number, in groups that can come back to each other. The last group starts with the opening, 0."""
 
 
-def is_cycle(group: Mapping[int, Node]) -> bool:
-    return any(target in group for node in group.values() for target in node.targets)
+def _inside(group: Mapping[int, Node]) -> list[int]:
+    return [target for node in group.values() for target in node.targets if target in group]
+
+
+def cost(group: Mapping[int, Node], width: int) -> tuple[float, bool]:
+    """Roughly the work of solving these situations for one duel, and whether they are a cycle."""
+    inside = len(_inside(group))
+    times = 1 if not inside else _SWEEPS_FOR_DOUBLING if inside == len(group) else min(_MOST_SWEEPS, 20 + 2 * width)
+    products = times * sum(len(node.targets) + 1 for node in group.values())
+    return products * width**2 * (1 + width / 50) / _CELLS_IN_A_UNIT, bool(inside)
+
+
+def _moved(values: Chances, first: Chances | None, second: Chances | None) -> Chances:
+    if first is not None:
+        values = first * values if first.shape[-1] == 1 else first @ values
+    return values if second is None else values @ second
 
 
 class _Stack(NamedTuple):
@@ -57,11 +74,8 @@ class _Stack(NamedTuple):
     def before(self, node: Node, values: _Values) -> Chances:
         """The values before the step, from those after it."""
         found = self.exits
-        for target, (first, second) in zip(node.targets, self.kernels, strict=True):
-            after = values[target]
-            if first is not None:
-                after = first * after if first.shape[-1] == 1 else first @ after
-            found = found + (after if second is None else after @ second)
+        for target, kernel in zip(node.targets, self.kernels, strict=True):
+            found = found + _moved(values[target], *kernel)
         return found
 
 
@@ -123,15 +137,44 @@ def _solved_at_once(group: Mapping[int, Node], stacks: Mapping[int, _Stack], val
     return dict(zip(group, found.reshape(len(group), *shape, layers).transpose(0, 3, 1, 2), strict=True))
 
 
+def _all_end(values: Chances) -> Any:
+    return values[:, ENDS].min(axis=(1, 2)) > 1 - _LEFT_OVER
+
+
+def _double(group: Mapping[int, Node], stacks: Mapping[int, _Stack], values: _Values) -> None:
+    """Solves a cycle that has just one way round. Each step takes twice as many laps as the one before."""
+    loop, shape = [next(iter(group))], values[next(iter(group))].shape
+    for _ in range(len(group) - 1):
+        loop += (target for target in group[loop[-1]].targets if target in group)
+    first, second = np.eye(shape[2]), np.eye(shape[3])
+    for number in reversed(loop):
+        node = group[number]
+        values[number] = stacks[node.column].before(node, values)
+        own = next(one for to, one in zip(node.targets, stacks[node.column].kernels, strict=True) if to in group)
+        first, second = _moved(first, own[0], None), _moved(second, None, own[1])
+    for _ in range(_MOST_DOUBLINGS):
+        values[loop[0]] = values[loop[0]] + first @ values[loop[0]] @ second
+        if _all_end(values[loop[0]]).all():
+            break
+        # Numbers that are next to nothing would make processors slow.
+        first, second = (np.where(twice > 1e-100, twice, 0) for twice in (first @ first, second @ second))
+    for number in loop[:0:-1]:
+        values[number] = stacks[group[number].column].before(group[number], values)
+
+
+def _sweep(group: Mapping[int, Node], stacks: Mapping[int, _Stack], values: _Values) -> None:
+    for _ in range(_SWEEPS_AT_A_TIME):
+        for number, node in reversed(list(group.items())):
+            values[number] = stacks[node.column].before(node, values)
+
+
 def _solved_cycle(group: Mapping[int, Node], stacks: Mapping[int, _Stack], after: _Values) -> _Values:
     """Goes round the cycle until next to no chance is left in it. The duels in which some stays are solved singly."""
     solved = {number: np.zeros_like(stacks[node.column].exits) for number, node in group.items()}
     values, left = after | solved, np.arange(len(solved[next(iter(group))]))
-    for _ in range(_MOST_SWEEPS // _SWEEPS_AT_A_TIME):
-        for _ in range(_SWEEPS_AT_A_TIME):
-            for number, node in reversed(list(group.items())):
-                values[number] = stacks[node.column].before(node, values)
-        done = np.min([values[number][:, ENDS].min(axis=(1, 2)) for number in group], axis=0) > 1 - _LEFT_OVER
+    for go_round in [_double] if len(_inside(group)) == len(group) else [_sweep] * (_MOST_SWEEPS // _SWEEPS_AT_A_TIME):
+        go_round(group, stacks, values)
+        done = np.all([_all_end(values[number]) for number in group], axis=0)
         if done.any():
             for number in group:
                 solved[number][left[done]] = values[number][done]
@@ -160,7 +203,7 @@ def _openings(plan: Plan, steps: Sequence[Step], duels: IntArray, starts: IntArr
     columns = 0
     for at, group in enumerate(plan):
         columns = max(columns, *(node.column for node in group.values()))
-        if is_cycle(group):
+        if _inside(group):
             # Duels that differ only in what comes before, such as in who moves first, are solved as one.
             firsts = new[:, columns]
             own = {node.column: stacks[node.column].of(firsts) for node in group.values()}

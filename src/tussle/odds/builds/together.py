@@ -13,7 +13,7 @@ from scipy.sparse import csgraph
 from tussle.engine import Fight
 from tussle.odds.balance.pool import Experiment, runner
 from tussle.odds.budget import Budget, TooBigError
-from tussle.odds.builds.backward import FAILS, Node, Plan, differs, is_cycle, solve
+from tussle.odds.builds.backward import FAILS, Node, Plan, cost, differs, solve
 from tussle.odds.builds.means import SOLVING, Means
 from tussle.odds.builds.pairings import Pairings
 from tussle.odds.builds.steps import CELL, Steps
@@ -25,9 +25,9 @@ from tussle.rulebook import Sheet
 _MOST_SITUATIONS, _MOST_ACTIONS = 5_000, 400
 """In one duel. Past these, most are never reached, and following each duel forwards is quicker."""
 _SHARE_FOR_PLAYING = 0.25
-_USUAL_SWEEPS = 60
-_CELLS_IN_A_UNIT = 300_000
-_WORK_IN_A_TASK = 500
+_WORK_FOR_ANY_DUEL = 0.5
+"""For its memory, and for the chance that it is too long to be solved with others."""
+_WORK_IN_A_TASK = 1_000
 
 
 class _Budget(Budget):
@@ -129,12 +129,11 @@ class _Duels:
         pair = self.ones[pairs[new]], self.others[pairs[new]]
         steps.budget.spend_on_memory(len(pair[0]) * len(played) // 2)
         self.duels = np.column_stack([steps.of(situation, *pair) for situation in played])
-        solves, columns, sweeps = differs(self.duels).sum(axis=0), 0, 0
+        solves, columns, self.work = differs(self.duels).sum(axis=0), 0, _WORK_FOR_ANY_DUEL * len(self.duels)
         for group in self._plan:
             columns = max(columns, *(node.column for node in group.values()))
-            times = solves[columns] * _USUAL_SWEEPS if is_cycle(group) else len(self.duels)
-            sweeps += times * sum(len(node.targets) + 1 for node in group.values())
-        self.work = sweeps * width**2 * (1 + width / 50) / _CELLS_IN_A_UNIT
+            work, shared = cost(group, width)
+            self.work += work * int(solves[columns] if shared else len(self.duels))
 
     def experiments(self) -> Iterator[Experiment]:
         size = max(1, int(len(self.duels) * _WORK_IN_A_TASK / self.work))
