@@ -18,7 +18,7 @@ from tussle.odds.budget import TooBigError
 from tussle.odds.builds.listing import Build, all_builds
 from tussle.odds.builds.means import Means
 from tussle.odds.builds.pairings import Pairings, summed_up
-from tussle.odds.builds.result import AllBuilds, BuildStudy
+from tussle.odds.builds.result import AllBuilds
 from tussle.odds.builds.singly import Rules, duel, solved_singly
 from tussle.odds.builds.together import solved_together
 from tussle.rulebook import as_written, read_sheet
@@ -43,14 +43,10 @@ def pairings_of(question: Question, game: Game, builds: Sequence[Build], means: 
     return pairings
 
 
-def _study(question: Question, game: Game, means: Means) -> BuildStudy:
-    builds = all_builds(game, means.progress)
-    return summed_up(game.options, builds, pairings_of(question, game, builds, means))
-
-
 def study_all_builds(question: Question, means: Means) -> AllBuilds:
+    listed = [(game, all_builds(game, means.progress)) for game in games_of(question)]
     try:
-        studies = [_study(question, game, means) for game in games_of(question)]
+        studies = [summed_up(game.options, own, pairings_of(question, game, own, means)) for game, own in listed]
     except TooBigError as error:
         cause = f"A duel between these builds has no exact odds, since {error}."
         raise LimitError(cause, "Study a few builds or a roster, whose duels can be sampled.") from None

@@ -75,7 +75,9 @@ def _strong_and_weak(study: BuildStudy) -> Iterator[Finding]:
         first, more = unbeaten[0], len(unbeaten) - 1
         text = f"No build beats every other. But “{first.build.name}” beats {first.beats:,}, is even with "
         text += f"{others - first.beats:,} and loses to none."
-        yield Finding("Unbeaten", text + (f" Nothing beats {more:,} more, either." if more else ""), True)
+        yield Finding(
+            "Unbeaten", text + (f" {counted(more, 'other build')} cannot be beaten either." if more else ""), True
+        )
     else:
         text = f"No build beats all: each loses to another. The best scores {percent(best.against_hardest)} against"
         yield Finding("Counters", f"{text} “{best.hardest.name}”.")
