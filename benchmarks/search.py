@@ -116,11 +116,11 @@ def ladder(names, count, opponent=None):
 
 
 def levels():
-    ladder(list(DUELS)[:4], FIGHTS)
+    ladder([list(DUELS)[place] for place in (0, 2, 3)], FIGHTS)
 
 
 def playouts():
-    ladder(list(DUELS)[:4:3], FIGHTS_BY_PLAYOUTS, Opponent(Effort(sample_work=WORK_OF_A_MOVE), exact=False))
+    ladder(list(DUELS)[:1], FIGHTS_BY_PLAYOUTS, Opponent(Effort(sample_work=WORK_OF_A_MOVE), exact=False))
 
 
 if __name__ == "__main__":

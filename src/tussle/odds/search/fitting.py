@@ -89,7 +89,7 @@ def _judged(seen: Experience, teams: Sequence[int]) -> tuple[_Floats, _Floats]:
     faded = table.T * _FADING ** (seen.stages[-1] - np.array(seen.stages, float))
 
     def chances_by(weights: _Floats) -> _Floats:
-        return 1 / (1 + np.exp(-np.clip(table @ weights, -20, 20)))
+        return np.asarray(1 / (1 + np.exp(-np.clip(table @ weights, -20, 20))))
 
     chances = chances_by(weights := guess)
     for step in range(_FITS):

@@ -156,8 +156,8 @@ class Playouts:
     def _some_aim(self, fight: Fight, who: int, luck: Luck) -> Aim:
         """Its tactic's move, or now and then another. Else a heal that no tactic plays would seem now or never."""
         if (occasion := (who, bool(fight.fighters[who].questions))) not in self._moves:
-            moves = (move for move in moves_to_try(fight, who) if (who, move) not in self.play.without)
-            self._moves[occasion] = [move for move in moves if move != PASS and not choice_of(fight, who, move).hidden]
+            tried = (move for move in moves_to_try(fight, who) if (who, move) not in self.play.without)
+            self._moves[occasion] = [move for move in tried if move != PASS and not choice_of(fight, who, move).hidden]
         luck.turn_to((fight.round, who, "whim"))
         if (moves := self._moves[occasion]) and luck.below(100) < _WHIMS:
             for aim in aims_of(fight, who, moves[luck.below(len(moves))]):
