@@ -21,8 +21,8 @@ RELEASE = "351765377d76abeda91700d2341e9d4dd000e07c"
 TURNS = 3
 
 PETS = (
-    {"name": "A", "hp": 30, "strength": 3, "dexterity": 5, "mentality": 2},
-    {"name": "B", "hp": 32, "strength": 2, "dexterity": 4, "mentality": 3},
+    {"name": "A", "strength": 3, "dexterity": 5, "mentality": 2},
+    {"name": "B", "strength": 2, "dexterity": 4, "mentality": 3},
 )
 PIT_DUELS = {
     "two with cooldowns": (
@@ -86,13 +86,18 @@ class Version:
         return self.run("odds", "fight.json", *options)[0]
 
 
-def pit_script(moves):
-    return {"rulebook": "pit", "fighters": [pet | {"moves": own} for pet, own in zip(PETS, moves, strict=True)]}
+def pit_scripts():
+    def script(moves, hps=(30, 32)):
+        fighters = [pet | {"hp": hp, "moves": own} for pet, hp, own in zip(PETS, hps, moves, strict=True)]
+        return {"rulebook": "pit", "fighters": fighters}
+
+    yield from ((name, script(moves)) for name, moves in PIT_DUELS.items())
+    yield "three with cooldowns, 80 and 90 HP", script(PIT_DUELS["three with cooldowns"], (80, 90))
 
 
 def pit_duels(release, today):
-    for name, moves in PIT_DUELS.items():
-        turns = [[version.odds(pit_script(moves)) for version in (release, today)] for _ in range(TURNS)]
+    for name, script in pit_scripts():
+        turns = [[version.odds(script) for version in (release, today)] for _ in range(TURNS)]
         old, new = turns[0]
         assert old["method"] == new["method"] == "exact"
         assert all(abs(old["wins"][pet] - new["wins"][pet]) < 1e-9 for pet in old["wins"])

@@ -9,7 +9,7 @@ import pytest
 from tests.engine.helpers import rules
 from tests.odds import models
 from tests.odds.helpers import CAT, PET, before, by_every_face, exact, rabbit, sampled, shares
-from tussle import Action, RuleError, limits, load_rulebook, play, start
+from tussle import Action, LimitError, RuleError, limits, load_rulebook, play, start
 from tussle.odds.effort import Effort
 from tussle.odds.exact import cases, graph, kernels, transitions
 from tussle.odds.forecast import forecast
@@ -125,7 +125,7 @@ def test_cooldowns_poison_and_healing_against_icepool():
 
 def in_steps(start):
     """The odds as for a large duel: from remembered steps, and with the matrices of a wide grid."""
-    with patch.object(graph, "FEW_SITUATIONS", 0), patch.object(kernels, "_WIDE", 0):
+    with patch.object(graph, "FEW_ACTIONS", 0), patch.object(kernels, "_WIDE", 0):
         return exact(start)
 
 
@@ -262,9 +262,16 @@ def test_a_step_is_not_shared_between_situations_that_differ_in_what_it_reads(ke
         {key}
         '''
     )
-    monkeypatch.setattr(graph, "FEW_SITUATIONS", 10**9)
+    monkeypatch.setattr(graph, "FEW_ACTIONS", 10**9)
     start = before(book, {}, {}, turns=4)
     assert shares(in_steps(start)) == near(shares(exact(start)))
+
+
+def test_effects_that_pile_up_past_the_limit_are_a_fault_with_its_place(monkeypatch):
+    monkeypatch.setattr(limits, "EFFECTS", 3)
+    book = rules('effects.Sore.again = "stack"\nmoves.Poke.does = "give foe Sore"')
+    with pytest.raises(LimitError, match=r"moves.Poke.does.*too many effects"):
+        in_steps(before(book, {}, {}))
 
 
 def test_a_duel_of_many_moves_shares_most_of_its_work():

@@ -23,8 +23,8 @@ from tussle.odds.start import Start
 from tussle.odds.vector.playing import play_answered, play_start, progress, settled_outcomes
 from tussle.odds.vector.splitter import Chances
 
-FEW_SITUATIONS = 30
-"""Up to so many, actions are played whole. Steps cost more, and save work only where they are shared."""
+FEW_ACTIONS = 10
+"""So many are played whole. Steps cost more, and save work only where they are shared."""
 
 
 class Edge(NamedTuple):
@@ -68,7 +68,7 @@ class Graph:
         self.budget, self._claims = budget, claims
         self.situations: dict[Hashable, Situation] = {}
         self.splitter = LumpingSplitter(budget)
-        self._lumps = True
+        self._lumps, self._worked_out = True, 0
         self._limit = FarFromTheLimit(self._work_out)
 
     @property
@@ -81,7 +81,7 @@ class Graph:
 
     @property
     def is_large(self) -> bool:
-        return len(self.situations) > FEW_SITUATIONS
+        return self._worked_out > FEW_ACTIONS
 
     @cached_property
     def products(self) -> Products:
@@ -123,6 +123,7 @@ class Graph:
         return gathering.transitions()
 
     def _work_out(self, fight: Fight) -> Transitions[Fight]:
+        self._worked_out += 1
         if self.is_large:
             with suppress(TussleError):  # A change failed outside the engine, which can say where.
                 return self._memo.transitions(fight)

@@ -51,19 +51,19 @@ def drops_of(matrix: Chances) -> Chances | None:
 
 def _matrix(chances: Chances, holds: BoolArray | None, after: IntArray | None, size: Shape, axis: int) -> Chances:
     places, (height, width) = _places(size[0], axis), size
-    goes = places if after is None else after
-    goes = goes if holds is None else np.where(holds, goes, -1)
-    summed = _summed_to(chances, goes.shape)
+    goes, kept = places if after is None else after, True if holds is None else holds
+    shape = np.broadcast(places, goes, kept).shape
+    summed = _summed_to(chances, shape)
     if height == width == goes.shape[axis] >= _WIDE:
-        drops = width - 1 - goes.take([-1], axis)
-        if drops.min() >= 0 and np.array_equal(goes, np.maximum(places - drops, -1)):
+        reached = np.where(kept, goes, -1)
+        lowered = places - (drops := width - 1 - reached.take([-1], axis))
+        if drops.min() >= 0 and np.array_equal(reached, np.maximum(lowered, -1, out=lowered)):
             return _lowering(np.asarray(np.bincount(drops.ravel(), summed.ravel(), width + 1), float)[:width])
-    # Cases that cannot happen may point anywhere. They go to a column of their own, which is then left out.
-    cells = places * (width + 1) + np.minimum(goes.view(np.uint64), width).view(np.int64)
-    weights = np.empty((1,) * (summed.ndim - cells.ndim) + cells.shape)
-    weights[...] = summed
-    counted = np.asarray(np.bincount(cells.ravel(), weights.ravel(), height * (width + 1)), float)
-    return counted.reshape(height, -1)[:, :width]
+    cells = np.add(places * width, goes, out=np.empty(shape, np.int64))
+    # Cases that cannot happen may point anywhere, and weigh nothing. Read without its sign, below 0 is far above.
+    np.minimum(unsigned := cells.view(np.uint64), height * width - 1, out=unsigned)
+    weights = np.multiply(summed, kept, out=np.empty((1,) * (summed.ndim - cells.ndim) + shape))
+    return np.asarray(np.bincount(cells.ravel(), weights.ravel(), height * width), float).reshape(size)
 
 
 def _rows(cases: ExactCases, after: After, shape: Shape, budget: Budget) -> list[Any]:

@@ -1,6 +1,7 @@
 """Cuts an action into steps: choosing the move, making it, closing the turn, and going on a turn at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal, TypeAlias
 
 from tussle.engine import NO_CLAIMS, Aim, Fight, FightScope, advance, close_turn, start_move
@@ -38,11 +39,8 @@ def _play(
         move = rulebook.moves.get(aim.move)
         if move is None or move.timing != "turn" or rulebook.picks:
             return play_chosen(splitter, cases, fight, aim, claims), "start"
-        return only(
-            lambda scope: start_move(
-                scope, aim.who, move, aim.target, usual_claims(fight, aim) if claims else NO_CLAIMS
-            )
-        ), "close"
+        ticked = partial(usual_claims, fight, aim) if claims else lambda: NO_CLAIMS
+        return only(lambda scope: start_move(scope, aim.who, move, aim.target, ticked())), "close"
     if step == "close":
         return only(lambda scope: close_turn(scope, fight.acting[0])), "go on"
     if step == "start":

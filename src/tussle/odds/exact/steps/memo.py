@@ -63,7 +63,9 @@ class Memo:
         self._store = Store(example.setup.rulebook)
         self._frames: dict[Hashable, _Frame] = {}
         self._apart: dict[int, tuple[_Frame, _Parts]] = {}
+        """The positions that were put together here, by identity."""
         self._filled: dict[tuple[int, int], Any] = {}
+        # A position whose parts are their own places shows which is which.
         places: Any = with_parts(example, count()).fighters
         self._kinds = [Watched] * len(parts_of(example))
         for one in places:
@@ -93,6 +95,7 @@ class Memo:
         return _Target(self._frame(framed, step), tuple(changes)), (cells[0], cells[1])
 
     def _learn(self, frame: _Frame, numbers: _Parts) -> Transitions[_Target]:
+        """Plays a step, and files what it does under what it read."""
         grid, store, reads = self._grid, self._store, Reads()
         parts = [store.parts[number] for number in numbers]
         healths: list[Vector | None] = [None, None]
@@ -129,6 +132,7 @@ class Memo:
         return fight
 
     def transitions(self, fight: Fight) -> Transitions[Fight]:
+        """What one action leads to, by every way through its steps."""
         products, most = self._products, 0
         edges: dict[tuple[_Frame, _Parts, int], list[Kernel]] = defaultdict(list)
         exits: dict[tuple[End | TussleError, int], list[Chances]] = defaultdict(list)
