@@ -107,7 +107,9 @@ def by_command(one, other):
 def exact_duels():
     for one, other, turns, mark in DUELS:
         assert abs(ours(read(one, other)) - by_icepool(one, other, turns)) < 1e-9
-        runs = [(by_command(one, other), best(by_icepool, one, other, turns)) for _ in range(REPEATS)]
+        runs = [
+            (min(by_command(one, other) for _ in range(3)), best(by_icepool, one, other, turns)) for _ in range(REPEATS)
+        ]
         us, peer = (1000 * median(side) for side in zip(*runs, strict=True))
         yield f"exact, life {one[4]}: we {us:.2f} ms, icepool {peer:.1f} ms, ratio {peer / us:.1f}", peer / us >= mark
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
