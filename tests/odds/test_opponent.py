@@ -159,3 +159,18 @@ fight, _ = tussle.start(tussle.load_rulebook("ilrea"), cats)
 print(Opponent(Effort(sample_work=200), exact=False).action(fight, 0, "best", random.Random(0)).move)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "Direct Magic\n"
+
+
+def test_it_summons_help_where_that_wins():
+    text = 'summons.Wolf = { sheet.might = "10", moves = ["Poke"] }\nmoves.Call.does = "summon Wolf"'
+    fight = Bout(text, {"name": "Ash", "might": 1}, {"name": "Bay", "might": 10}).fight
+    assert set(moves_made(fight, "best", 2, exact=True)) == {("Call", None)}
+
+
+@EITHER_WAY
+def test_it_makes_a_free_move_and_then_a_list_of_picks_that_is_legal(exact):
+    text = HANDS.replace("[picks]", "[picks]\ncount = 2").replace("Rock = {}", "Rock.uses = 1")
+    fight = Bout(text + 'Gird = { timing = "free", uses = 1, does = "me wins" }').fight
+    assert opponent(exact=exact).action(fight, 0, "best", Random(0)).move == "Gird"
+    after_rock = try_pick(fight, Action("Ash", "Rock"))[0]
+    assert {move for move, _ in weighed(after_rock, exact=exact)} == {"Paper", "Scissors", "Pass"}
