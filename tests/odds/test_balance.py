@@ -88,6 +88,10 @@ def test_the_first_mover_need_not_be_the_challenger():
     assert (found.first_mover, found.challenger) == pytest.approx((1, 0.5))
 
 
+def test_nobody_moves_first_where_picks_are_secret():
+    assert study(rules("picks.count = 1"), [{"name": "One"}, {"name": "Two"}]).before.first_mover is None
+
+
 def test_a_stat_at_its_cap_is_measured_by_taking_a_point_away():
     book = rules("sheet.might.max = 5")
     assert study(book, [{"name": name, "might": 5} for name in "AB"]).before.worth["might"].mean == 0.5

@@ -151,7 +151,9 @@ class DuelSimulator:
         return [(1, open_fight(setup, sheets, seeded_dice(self.effort.seed, n)).fight) for n in range(_MOST_OPENINGS)]
 
     def first_mover(self, fighter: Written) -> float | None:
-        """The score of whoever moves first, against its twin."""
+        """The score of whoever moves first, against its twin. Where picks are secret, nobody does."""
+        if self.rulebook.picks:
+            return None
         openings = [(chance, fight) for chance, fight in self._first_decisions(fighter) if fight.acting]
         forecaster, total = Forecaster(self.effort, len(openings) or 1), 0.0
         for chance, fight in openings:

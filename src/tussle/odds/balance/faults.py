@@ -14,7 +14,7 @@ from tussle.odds.balance.fixes import Reading, Search
 from tussle.odds.balance.moves import uses_in
 from tussle.odds.balance.ratings import MoveUse, Rating, rate
 from tussle.odds.balance.reading import code_in, gates_of, names_in
-from tussle.odds.balance.result import EVEN, STALEMATE, UNFAIR_START, Duel, Fault, Study
+from tussle.odds.balance.result import EVEN, STALEMATE, Duel, Fault, Study
 
 Pair = tuple[Written, Written]
 _RIVALS, _MOST_CASES = 2, 6
@@ -140,7 +140,7 @@ def _of_fighters(game: Game, study: Study, twins: Sequence[Written], builds: boo
         rivals = sorted(study.others(best), key=lambda other: round(study.score(best, other), 9))[: _RIVALS + 1]
         fault, panel = Fault("dominant", study.sheets[best].name), [sheets[one] for one in (best, *rivals)]
         yield Search(fault, partial(_dominant, longest), panel, _RIVALS + 1, numbers())
-    if study.first_mover is not None and abs(study.first_mover - 0.5) > UNFAIR_START:
+    if study.first_mover is not None and study.unfair_start:
         read = partial(_first_move, study.first_mover > 0.5, longest, builds)
         yield Search(Fault("first move", ""), read, twins[:_MOST_CASES], _RIVALS, numbers())
     # A stat that unlocks moves or fills a pool counts in steps, which one point need not reach.

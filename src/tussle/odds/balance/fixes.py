@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, NamedTuple
 
@@ -55,6 +55,9 @@ class _Searcher:
         """Measures the fault as it is. If that is exact, so must all that follow be, or luck would pass for a fix."""
         allowed, effort = self._work, self._simulator.effort
         reading = self.measure(None, self._search.cases[: self._search.quick])
+        if reading.gap <= 0 and self._search.cases[self._search.quick :]:  # The first few do not show it.
+            self._search = replace(self._search, quick=len(self._search.cases))
+            return self.start()
         if not reading.estimated:
             work = min(effort.work, _DEARER * (allowed - self._work))
             self._simulator, self._exact = self._simulator.trying(work=work, sample_work=1), True

@@ -8,7 +8,7 @@ from tussle.engine import open_fight, usual_moves
 from tussle.errors import TussleError
 from tussle.language import seeded_dice
 from tussle.odds.balance.duels import DuelSimulator, Written
-from tussle.odds.balance.ratings import MoveUse, Rating
+from tussle.odds.balance.ratings import MoveUse, Rating, is_limited
 from tussle.odds.best.solution import Solution, Use
 from tussle.odds.budget import TooBigError
 from tussle.odds.search.estimate import Estimator
@@ -53,13 +53,9 @@ class _Meeting:
         return ((self.score((1, move)) if twins else self.score()) - self.score((0, move))) / (2 if twins else 1)
 
 
-def _is_limited(move: Move) -> bool:
-    return bool(move.costs or move.cooldown or move.uses)
-
-
 def _is_last_resort(move: Move, rivals: Sequence[Move]) -> bool:
     """Whether it is the defence that is left when the others run out. Such times are no choice, and are not counted."""
-    return move.timing == "answer" and not _is_limited(move) and all(map(_is_limited, rivals))
+    return move.timing == "answer" and not is_limited(move) and all(map(is_limited, rivals))
 
 
 def _use(move: Move, counts: Mapping[str, Use], rivals: list[Move], order: list[str]) -> MoveUse:

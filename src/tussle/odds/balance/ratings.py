@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from tussle.rulebook import Rulebook
+from tussle.rulebook import Move, Rulebook
 
 Verdict = Literal["always", "never", "upgrade", "useful", "only", "untried"]
 _NOTHING, _NOTHING_IF_ESTIMATED = 0.001, 0.05
@@ -11,6 +11,8 @@ _NOTHING, _NOTHING_IF_ESTIMATED = 0.001, 0.05
 _RARELY, _RARELY_IF_ESTIMATED, _MOSTLY, _OFTEN, _NEARLY_ALWAYS = 0.01, 0.03, 0.5, 0.7, 0.9
 _DECIDES_FIGHTS = 0.25
 """Whoever lacks a move that is worth this much loses three fights in four."""
+_DOUBT = 0.1
+"""What is taken off an estimated loss before it counts against a move."""
 _MANY, _ESTIMATES_TO_BE_SURE, _SLIGHT = 3, 3, 0.01
 
 
@@ -79,6 +81,10 @@ def _beaten_by(uses: Sequence[MoveUse]) -> str:
     return max(firsts, key=firsts.count, default="")
 
 
+def is_limited(move: Move) -> bool:
+    return bool(move.costs or move.cooldown or move.uses)
+
+
 def _is_dead(uses: Sequence[MoveUse]) -> bool:
     # Of two moves that are just alike, neither is needed, and the first is played.
     is_first_of_two = any(use.share >= _NEARLY_ALWAYS for use in uses) and not any(use.alike for use in uses)
@@ -126,8 +132,10 @@ def _rating(rulebook: Rulebook, move: str, every: Sequence[MoveUse], dead: Mappi
         return Rating("always", uses, victims)
     if len(ruled) < len(contested) / 2 or all(use.plain for use in ruled):
         return Rating("useful", uses)
-    losses = [use.loss for use in contested if use.loss is not None]
+    losses = [use.loss - _DOUBT * use.estimated for use in contested if use.loss is not None]
     decides = min(losses, default=0) >= _DECIDES_FIGHTS and not _is_earned(rulebook, move, every)
+    # A defence that runs out only seems to be always picked, since the times without a choice are not counted.
+    decides &= not (rulebook.moves[move].timing == "answer" and is_limited(rulebook.moves[move]))
     return Rating("always" if decides else "upgrade", uses)
 
 

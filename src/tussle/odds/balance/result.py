@@ -16,7 +16,7 @@ Source = Literal["roster", "starting builds", "made up"]
 Problem = Literal["always", "never", "dominant", "first move", "stalemates", "idle stat"]
 EVEN = 0.02
 """A score within this of 50% counts as even."""
-UNFAIR_START = 0.1
+_UNFAIR_START = 0.1
 """Moving first is a fault if its score is further than this from 50%."""
 STALEMATE = 0.01
 IDLE = 0.002
@@ -119,6 +119,11 @@ class Study:
         best = self.ranking[0]
         held = (other for other in self.others(best) if self.score(best, other) < 0.5 + self.edge(best, other))
         return sorted(held, key=lambda other: self.score(best, other))
+
+    @property
+    def unfair_start(self) -> bool:
+        doubt = 2 * EVEN if any(duel.samples for duel in self.duels.values()) else 0
+        return self.first_mover is not None and abs(self.first_mover - 0.5) > _UNFAIR_START + doubt
 
     @property
     def stalemates(self) -> list[tuple[int, int]]:

@@ -110,7 +110,8 @@ def _no_fix(fault: Fault) -> str:
     tried = counted(fault.tried, "small change")
     if not fault.tried:
         return "It has no number for us to try." if fault.finished else "We did not get to try changes for this."
-    return f"We tried {tried}, and none helps." if fault.finished else f"We had time for {tried}, and none helps."
+    verdict = "it does not help" if fault.tried == 1 else "none helps"
+    return f"We {'tried' if fault.finished else 'had time for'} {tried}, and {verdict}."
 
 
 def advice_on(balance: Balance, study: Study, fault: Fault) -> Advice:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tussle.language import Value, describe
 from tussle.odds.balance.question import Question
-from tussle.odds.balance.result import EVEN, UNFAIR_START, Balance, Fault, Study
+from tussle.odds.balance.result import EVEN, Balance, Fault, Study
 from tussle.odds.builds.result import AllBuilds, BuildStudy
 from tussle.odds.result import interval
 from tussle.render.odds import percent
@@ -146,7 +146,7 @@ def _stats(rulebook: Rulebook, study: Study) -> Iterator[Finding]:
 
 def _edges(study: Study) -> Iterator[Finding]:
     if (first := study.first_mover) is not None:
-        yield Finding("First move", _first_move(first), abs(first - 0.5) > UNFAIR_START)
+        yield Finding("First move", _first_move(first), study.unfair_start)
     if abs(study.challenger - 0.5) >= EVEN:
         yield Finding("First move", f"Over all pairings, the challenger scores {percent(study.challenger)}.")
 
