@@ -145,6 +145,7 @@ def test_balance_writes_one_page_that_needs_nothing_else_and_tables(write, monke
         "--usual-moves",
     )
     assert (again["play"], again["claims"], again["moves"]) == ("tactic", "none", [])
+    assert not Path("balance-report/moves.png").exists()
     assert again["after"]["options"]["advantage_rounding"] == "nearest"
     assert again["changes"][0]["text"] == "Nobody's chances change."
 
