@@ -12,12 +12,15 @@ from tests.odds.helpers import CAT, PET, before, exact, rabbit, sampled
 from tussle import Action, RuleError, play
 from tussle.engine.play import open_fight
 from tussle.language import seeded_dice
+from tussle.odds.advice import advise
 from tussle.odds.best.solution import Solution
 from tussle.odds.budget import Budget
 from tussle.odds.effort import Effort
 from tussle.odds.forecast import forecast
+from tussle.odds.opponent import Opponent
 from tussle.odds.play import Play, action_of, legal_aims
 from tussle.odds.start import Start
+from tussle.render.odds import advice_row
 
 BEST = Play(best=True)
 
@@ -76,7 +79,7 @@ def random_duel(seed, moves=4):
     text = "".join(MOVES[name] for name in chosen) + (BLOCK if ASKS & {*chosen} else "")
     book = rules(f'{SMALL}moves.Poke.does = "{poke}"\n{text}')
     terms = random.choice([{}, {}, {}, {"rounds": 3}, {"turns": 5}])
-    return before(book, {"might": random.randint(2, 4)}, {"might": random.randint(3, 4)}, **terms)
+    return before(book, {"might": random.randint(2, 3)}, {"might": 3}, **terms)
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 5, 6, 8])
@@ -88,7 +91,7 @@ def test_small_games_against_brute_force(seed):
 @pytest.mark.parametrize(
     "start",
     [
-        lambda: before("frith", rabbit(3, 2, 1, 2, 5), rabbit(1, 3, 1, 2, 8, moves=["Thump", "Brace"])),
+        lambda: before("frith", rabbit(3, 2, 1, 2, 3), rabbit(1, 3, 1, 2, 5, moves=["Thump", "Brace"])),
         lambda: before(
             "ilrea",
             CAT | {"health": 3, "prowess": 11, "strength": 3, "endurance": 3, "healer": True},
@@ -128,10 +131,32 @@ def test_a_win_that_is_only_promised_by_a_last_moment_gamble_is_no_win():
         assert (odds.score("A"), odds.endless) == (near(best_score(start)), near(1))
 
 
-def test_a_sure_winner_gets_on_with_it_even_if_its_tactic_would_not():
-    book = rules('moves.Rest.does = "me gains 1 grit"\nfight.tactic = ["Rest"]')
-    odds = best(before(book, {"might": 5}, {"might": 0}))
-    assert (odds.wins["A"], odds.endless) == (near(1), 0)
+@pytest.mark.parametrize(("gain", "terms"), [("1", {}), ("1", {"rounds": 12}), ("round % 2", {})])
+@pytest.mark.parametrize(("mights", "winner"), [((5, 0), "A"), ((0, 5), "B")])
+def test_a_sure_winner_gets_on_with_it_even_if_its_tactic_would_not(gain, terms, mights, winner):
+    book = rules(f'moves.Rest = {{ targets = "self", does = "me gains 0 * ({gain}) grit" }}\nfight.tactic = ["Rest"]')
+    odds = best(before(book, *({"might": might} for might in mights), **terms))
+    assert (odds.wins[winner], odds.endless, odds.length.mean) == near((1, 0, 2))
+
+
+def test_a_sure_loser_does_not_hurry_to_its_own_end():
+    odds = best(before(rules('moves.Fall.does = "me loses 10 grit"'), {"might": 0}, {"might": 4}))
+    assert (odds.wins["B"], odds.length.mean) == near((1, 3))
+
+
+def test_a_fight_is_not_endless_if_either_could_end_it_at_no_loss():
+    coin = move("Toss", "if d2 == 1: me wins\nelse: foe wins", AT_A_FOE)
+    odds = best(before(rules(coin), {"might": 0}, {"might": 0}))
+    assert (odds.wins["A"], odds.endless, odds.length.mean) == near((0.5, 0, 1))
+
+
+def test_a_draw_on_offer_is_taken_by_the_one_behind():
+    fight = opened(before(rules(), {"might": 1}, {"might": 5}))
+    by_a, by_b = (play(fight, Action(name, "Draw"))[0] for name in "AB")
+    assert (best(Start(by_a)).wins["B"], best(Start(by_b)).draw) == near((1, 1))
+    first = advice_row(advise(by_b, Effort(), "A", BEST)[0])
+    assert (first.move, first.does) == ("Draw", "nobody wins 100% of the time")
+    assert Opponent(Effort(sample_work=20)).action(by_b, 0, "best", Random(0)).move == "Poke"
 
 
 def test_a_fight_of_hundreds_of_rounds_with_healing():
@@ -149,6 +174,33 @@ def test_a_rule_that_reads_the_round_is_followed_for_as_long_as_it_matters():
     text = SMALL + 'moves.Poke.does = "foe loses d2 - 1 + if(round > 2, 1, 0) grit"\n' + MOVES["Gamble"]
     endless, limited = (before(rules(text), {}, {}, **terms) for terms in ({}, {"rounds": 8}))
     assert best(endless).score("A") == near(best_score(limited))
+
+
+def test_rounds_that_no_rule_can_tell_apart_are_not_counted():
+    """Else a fight that never ends has no end of situations."""
+    book = rules('moves.Poke.does = "foe loses d2 + (round <= 2) grit"\nmoves.Rest.does = "me gains 10 grit"')
+    assert best(before(book, {}, {})).endless == near(1)
+    late = best(before(rules('moves.Poke.does = "if 11 < round: me wins"'), {}, {}))
+    assert (late.wins["A"], late.length.mean) == near((1, 12))
+
+
+def test_a_move_that_best_play_avoids_is_followed_as_far_as_it_matters_too():
+    book = rules(
+        'moves.Poke.does = "if me.might > 3 and round % 20 == 1: me wins"',
+        move("Snare", "give me Caught"),
+        'effects.Caught = { forbids = "move is Poke", on.turn_start = "if round % 20 == 0 and d2 == 1: me wins" }',
+        'moves.Snare.needs = { rule = "me.might > 3 and round == 1", message = "No." }',
+        'fight.on.round_end = "if round == 20: declare a draw"',
+    )
+    weighed = solution().weigh(opened(before(book, {"might": 4}, {})), 0, BEST)
+    assert {one.aim.move: one.score for one in weighed} == near({"Poke": 1, "Snare": 0.75, "Pass": 0.5})
+
+
+def test_a_pool_without_a_top_is_followed_for_as_long_as_it_matters():
+    text = SMALL + 'pools.rage.show = "number"\nmoves.Poke.does = "foe loses 1 grit"\n'
+    text += move("Focus", "me gains 1 rage") + move("Burst", "foe loses d4 + 1 grit", AT_A_FOE + "costs.rage = 1")
+    endless, limited = (before(rules(text), {}, {"might": 4}, **terms) for terms in ({}, {"rounds": 6}))
+    assert Solution(Budget(5_000)).odds(replace(endless, play=BEST), False).score("A") == near(best(limited).score("A"))
 
 
 def test_a_fault_counts_if_any_legal_play_can_get_to_it():

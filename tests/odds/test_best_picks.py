@@ -6,12 +6,13 @@ import pytest
 from tests.engine.helpers import rules
 from tests.odds.brute_force import best_secret_score, matrix_value
 from tests.odds.helpers import before
-from tests.odds.test_best import BEST, best, near, opened, solution
+from tests.odds.test_best import BEST, BLOCK, best, near, opened, solution
 from tussle import Action, play
 from tussle.odds.advice import advise
 from tussle.odds.best.matrix import best_mixes
 from tussle.odds.budget import Budget
 from tussle.odds.effort import Effort
+from tussle.odds.opponent import Opponent
 from tussle.render.odds import advice_row
 
 HANDS = """
@@ -114,3 +115,13 @@ def test_points_without_a_top_and_rounds_that_break_a_tie():
     even_at_a_tie = before(rules(HANDS, race, "fight.tie_rounds = 0"), {"might": 4}, {}, rounds=2)
     odds = best(start)
     assert (odds.score("A"), odds.draw) == (near(best_secret_score(even_at_a_tie)), near(0))
+
+
+def test_a_pick_that_would_come_before_the_others_answer_is_estimated_and_later_ones_are_exact_again():
+    dart = (
+        'moves.Dart = { timing = "free", uses = 1, targets = "opponents", does = "ask foe to answer with force = 1" }'
+    )
+    fight = opened(before(rules(HANDS, dart, BLOCK), {"might": 1}, {"might": 1}, rounds=1))
+    opponent = Opponent(Effort(sample_work=20))
+    assert not opponent.weigh(play(fight, Action("A", "Dart"))[0], 0).exact
+    assert opponent.weigh(fight, 0).exact

@@ -18,7 +18,7 @@ from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import main_pool
 from tussle.odds.forecast import Forecaster
 from tussle.odds.opponent import Opponent
-from tussle.odds.play import TACTICS, Play, legal_aims
+from tussle.odds.play import TACTICS, Play, best_aims, legal_aims
 from tussle.odds.result import Advice, MoveOutcome, PickAdvice
 from tussle.odds.sampling.cases import SampledCases
 from tussle.odds.sampling.sample import generator
@@ -91,7 +91,7 @@ def _blow(
     # What may be aimed at oneself is help, which nobody dodges.
     at_a_foe = move is not None and move.targets not in ("anyone", "fallen", "side") and who != aim.who
     return MoveOutcome(
-        lands if at_a_foe or (who != aim.who and max(losses) > 0) else None,
+        min(lands, 1.0) if at_a_foe or (who != aim.who and max(losses) > 0) else None,
         dict(sorted(losses.items())),
         answers,
         isinstance(cases, SampledCases),
@@ -131,7 +131,7 @@ def advise(
     players = sorted(who for who in fight.awaited if only in (None, fight.names[who]))
     if fight.setup.rulebook.picks:
         return list(_on_picks(fight, players, effort, play))
-    aims = [aim for who in players for aim in legal_aims(fight, who)]
+    aims = [aim for who in players for aim in (best_aims if play.best else legal_aims)(fight, who)]
     forecaster = Forecaster(replace(effort, charted=False), len(aims))
     found = [
         Advice(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tussle.engine import NO_CLAIMS, Action, ActionContext, Aim, Fight, FightScope, legal, usual_moves
 from tussle.errors import LimitError, RuleError
 from tussle.language import Number, Value, as_number
-from tussle.rulebook import PASS, Move, Rulebook, as_written
+from tussle.rulebook import DRAW, PASS, Move, Rulebook, as_written
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,19 @@ def aims_of(fight: Fight, who: int, name: str) -> list[Aim]:
 
 
 def legal_aims(fight: Fight, who: int) -> Iterator[Aim]:
-    """Every legal move and target. Giving up and offering a draw are left out, as neither can raise a score."""
+    """Every legal move and target, but for giving up and Draw."""
     for name in moves_to_try(fight, who):
         yield from aims_of(fight, who, name)
+
+
+def can_agree(fight: Fight, who: int) -> bool:
+    """Whether a Draw by this fighter would end the fight."""
+    return all(fight.fighters[other].offers_draw for other in fight.related(who, "others"))
+
+
+def best_aims(fight: Fight, who: int) -> list[Aim]:
+    """What best play chooses between. It offers no draw, which the other would take only to its own gain."""
+    return [*legal_aims(fight, who), *(aims_of(fight, who, DRAW) if can_agree(fight, who) else ())]
 
 
 def timing(fight: Fight, aim: Aim) -> str:

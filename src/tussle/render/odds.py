@@ -170,7 +170,11 @@ def advice_row(advice: Advice | PickAdvice) -> AdviceRow:
     if isinstance(advice, PickAdvice):
         often = f"play it {percent(advice.share)} of the time" if advice.share > _NEVER else "leave it out"
         return AdviceRow(move, advice.score, percent(advice.score), often)
-    return AdviceRow(move, advice.wins, _with_interval(advice.wins, advice.odds.samples), blow_in_words(advice.blow))
+    odds, said = advice.odds, [blow_in_words(advice.blow)]
+    # Best play counts these as half a win, so without them its order of moves would make no sense.
+    if odds.play.best and (nobody := odds.draw + odds.endless) > _UNSEEN:
+        said.append(f"nobody wins {percent(nobody)} of the time")
+    return AdviceRow(move, advice.wins, _with_interval(advice.wins, odds.samples), " · ".join(filter(None, said)))
 
 
 def advice_remark(advice: Sequence[Advice | PickAdvice]) -> str:

@@ -12,8 +12,8 @@ import numpy as np
 from tussle.engine import Fight
 from tussle.errors import IllegalActionError, TussleError
 from tussle.language import Value
-from tussle.odds.best.allowances import refilled_early
 from tussle.odds.best.choices import Choice, Chooser
+from tussle.odds.best.forgetting import without_the_past
 from tussle.odds.best.nodes import Key, Line
 from tussle.odds.best.waiting import amounts_in, equal_places, first_vector
 from tussle.odds.budget import check_cases
@@ -132,7 +132,7 @@ class Branches:
             # Cases that cannot happen may point anywhere.
             places = [None if one is None else one % width for one, width in zip(moved, shape, strict=True)]
             # Near a limit, cells that were equal may differ. And a free move keeps an attack's cell, so both are whole.
-            key = Key(refilled_early(fight), ready, bool(amounts and not self._amounts and not to_the_limit(fight)))
+            key = Key(without_the_past(fight), ready, bool(amounts and not self._amounts and not to_the_limit(fight)))
             still_waits = number is self._amount and amounts == self._amounts
             if self._amounts and places[who := self._amounts.who] is None and not still_waits:
                 places[who] = self._places[who]

@@ -10,10 +10,10 @@ from tussle.errors import TussleError
 from tussle.odds.best.nodes import Line
 from tussle.odds.budget import TooBigError
 from tussle.odds.exact.cases import ExactCases
-from tussle.odds.play import aims_of, moves_to_try
+from tussle.odds.play import aims_of, can_agree, moves_to_try
 from tussle.odds.vector.playing import Outcome, nothing_waits, play_chosen, play_next
 from tussle.odds.vector.splitter import Splitter, unless_failed
-from tussle.rulebook import PASS
+from tussle.rulebook import DRAW, PASS
 
 READY = ""
 """Stands for the move of a fighter that goes on to its secret picks."""
@@ -41,7 +41,7 @@ class Chooser:
         key = who, fight.opening, bool(fight.fighters[who].questions), bool(fight.picks_of(who))
         if key not in self._moves:
             _, self._moves[key] = next(self._splitter.results(cases, partial(moves_to_try, fight, who), cost=0.2))
-        return self._moves[key]
+        return [*self._moves[key], DRAW] if can_agree(fight, who) else self._moves[key]
 
     def _open_to(self, cases: ExactCases, fight: Fight, who: int) -> Iterator[Choice]:
         # One move at a time, so that a move that needs some health leaves the cases of the others whole.

@@ -3,10 +3,13 @@
 1. Every choice of every situation is played once, for all healths (`branches.py`).
 2. The value of each cell is found backwards from the endings (`values.py`).
 3. Best play is then a graph like a tactic's, and the same sweep gives its odds.
+
+Where situations never repeat, those beyond a horizon are left out (`reach.py`).
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -34,10 +37,10 @@ _NO_MATTER = 1e-10
 class Game(Graph):
     has_choices = True
 
-    def __init__(self, budget: Budget, play: Play, branchers: dict[bool, Brancher]) -> None:
-        """`branchers` are by whether bonuses are ticked. Games that only do without other moves share one."""
+    def __init__(self, budget: Budget, play: Play, branchers: dict[bool, Brancher], *, hasty: bool) -> None:
+        """`branchers` are by whether bonuses are ticked, and are shared. If `hasty`, ties go to the quickest end."""
         super().__init__(budget, play.claims)
-        self._play, self._branchers = play, branchers
+        self._play, self._branchers, self._hasty = play, branchers, hasty
         self._nodes: dict[Key, Node] = {}
         self._states, self._by_cells = 0, False
         """Whether it matters which cells can be reached: a rule may fail, or the grids go on without end."""
@@ -58,7 +61,8 @@ class Game(Graph):
     def node(self, key: Key, shape: Shape | None = None) -> Node:
         if (node := self._nodes.get(key)) is None:
             node = Node(key.fight, len(self._nodes), (*progress(key.fight), key.ready), shape or self.grid.shape)
-            node.key, node.value = key, np.broadcast_to(0.0, node.shape)
+            node.key = key
+            node.value = node.haste = np.broadcast_to(0.0, node.shape)
             self._nodes[key] = self.situations[key] = node
         return node
 
@@ -74,28 +78,36 @@ class Game(Graph):
         self.budget.spend(sum(0.1 + len(option.steps) / 20 for option in node.options))
         self._by_cells |= any(isinstance(end, TussleError) for one in node.options for end, _, _ in one.exits)
 
-    def solve_from(self, roots: Sequence[Root]) -> None:
-        """Finds best play from these cells. What lies beyond a horizon is left out once it can decide nothing."""
-        nodes, horizon = [node for node, _ in roots], FIRST_HORIZON
+    def _solve(self, roots: Sequence[Root], beyond: list[Node], winner: int) -> list[Node]:
+        """Solves as if this fighter won every fight that gets beyond the horizon."""
+        for node in beyond:
+            node.value = np.broadcast_to(float(SIGNS[winner]), node.shape)
+        return solve([node for node, _ in roots], self.budget, hasty=self._hasty)
+
+    def solve_from(self, roots: Sequence[Root], asked: Callable[[], Any]) -> None:
+        """Finds best play from these cells, as far off as it can change the values that `asked` reads."""
+        horizon = FIRST_HORIZON
         while True:
             by_cells = self._by_cells
             beyond = reach(roots, horizon, self._give_options, self.budget, by_cells=by_cells)
             if by_cells != self._by_cells:
                 continue
-            bounds = []
-            for sign in SIGNS if beyond else SIGNS[:1]:
-                for node in beyond:
-                    node.value = np.broadcast_to(float(sign), node.shape)
-                solve(nodes, self.budget)
-                bounds.append(sum(weighed(mass, node.value) for node, mass in roots))
-            if bounds[0] - bounds[-1] < _NO_MATTER:
+            unsure = self._solve(roots, beyond, winner=0)
+            if not beyond:
                 return
+            most, seconds = asked(), {node: node.mixes[1] for node in unsure}
+            self._solve(roots, beyond, winner=1)
+            if np.max(most - asked()) < _NO_MATTER:
+                break
             horizon *= 2
+        # Each plays as if it would lose beyond the horizon, and so neither goes there.
+        for node, mix in seconds.items():
+            node.mixes = node.mixes[0], mix
 
     def enter(self, start: Start) -> tuple[list[Origin], list[tuple[End, int, float]]]:
         origins, ended = super().enter(start)
         if roots := [(node, mass) for _, node, mass in origins if isinstance(node, Node)]:
-            self.solve_from(roots)
+            self.solve_from(roots, lambda: sum(weighed(mass, node.value) for node, mass in roots))
         return origins, ended
 
     def explore(self, situation: Situation) -> None:
@@ -103,7 +115,7 @@ class Game(Graph):
         assert isinstance(situation, Node)
         node = situation
         node.edges, node.exits, node.explored = [], [], True
-        if not node.options:  # It is beyond the horizon, so how it ends changes no score.
+        if not node.options:  # It is beyond the horizon, where next to no fight gets.
             node.exits.append(Exit("draw", 0, np.ones(node.shape)))
         for option in node.options:
             if (share := node.share(option) * np.ones(node.shape)).any():

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tussle.odds.best.nodes import SIGNS, Node, Option, Step
+from tussle.odds.best.matrix import best_of
+from tussle.odds.best.nodes import SIGNS, TIE, Node, Option, Step, seen_by
 from tussle.odds.budget import Budget
-from tussle.odds.vector.splitter import Chances
+from tussle.odds.vector.splitter import BoolArray, Chances
 
 _NEVER = 4
 """Taken from the value of an illegal move, which is then worse than any other."""
@@ -45,3 +46,9 @@ class Group:
 
     def table(self, node: Node) -> Chances:
         return node.table(self.worth)
+
+    def safe_lines(self, node: Node, who: int) -> BoolArray:
+        """The fighter's lines that lose nothing, whatever the other plays."""
+        least = -best_of(seen_by(1 - who, self.table(node)), node.allowed[1 - who][:, None])
+        safe: BoolArray = node.allowed[who] & (least >= SIGNS[who] * node.value - TIE)
+        return safe

@@ -85,7 +85,9 @@ class Node(Situation):
     options: list[Option] = field(default_factory=list)
     value: Chances = field(init=False)
     mixes: Mixes = field(init=False)
+    haste: Chances = field(init=False)
     solved: bool = False
+    """Its values rest on nothing beyond a horizon, so they hold for every later question."""
 
     @property
     def is_secret(self) -> bool:
@@ -110,6 +112,12 @@ class Node(Situation):
         for option in self.options:
             table[option.place] = worth(option)
         return table
+
+    def set_mix(self, who: int, cells: BoolArray, weights: Chances | BoolArray) -> None:
+        """Has a fighter play its lines by these weights, in these cells."""
+        mix = np.where(cells, weights, self.mixes[who]) * 1.0
+        mix /= mix.sum(axis=0)
+        self.mixes = (self.mixes[0], mix) if who else (mix, self.mixes[1])
 
     def share(self, option: Option) -> Chances:
         """How often best play takes the option in each cell."""

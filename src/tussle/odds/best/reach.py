@@ -6,25 +6,37 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from tussle.engine import Fight
 from tussle.errors import TussleError
 from tussle.odds.best.nodes import Node, Step
 from tussle.odds.budget import Budget, TooBigError
+from tussle.odds.exact.grid import main_pool
 from tussle.odds.exact.limit import to_the_limit
 from tussle.odds.exact.mass import Mass, as_grid, moved
 
 Root: TypeAlias = tuple[Node, Mass]
 FIRST_HORIZON = 64
 """In rounds. Where situations never repeat, those further off are at first left out."""
-_A_COUNTED_ROUND = 8
+_A_GROWING_ROUND = 8
 _SURE_TO_OVERRUN = 1.5
 
 
+def _grows(fight: Fight) -> bool:
+    """Whether it holds a count that may have no end: of rounds, in a pool without a top, or of stacked effects."""
+    main = main_pool(fight)
+    return bool(fight.counted_round > 0 or fight.tie_rounds) or any(
+        any(active.copy for active in one.effects)
+        or any(name != main and full is None and now > start for name, (now, start, full) in one.pools.items())
+        for one in fight.fighters
+    )
+
+
 def _distance(step: Step) -> int:
-    """How far a step goes towards the horizon. A limit ends a fight by itself, and a count of rounds never does."""
+    """How far a step goes towards the horizon. A limit ends a fight by itself, so it needs none."""
     fight = step.target.fight
-    if to_the_limit(fight) and not fight.tie_rounds:
+    if not step.rounds or (to_the_limit(fight) and not fight.tie_rounds):
         return 0
-    return step.rounds * (_A_COUNTED_ROUND if fight.counted_round or fight.tie_rounds else 1)
+    return step.rounds * (_A_GROWING_ROUND if _grows(fight) else 1)
 
 
 def _onwards(node: Node, cells: Any, budget: Budget) -> Iterator[tuple[Step, Any]]:

@@ -1,6 +1,7 @@
 """What can be asked of a solved duel."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,8 +17,7 @@ from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.exact.graph import Situation
 from tussle.odds.exact.mass import Mass, as_grid, weighed
 from tussle.odds.exact.solve import exact_odds, must_be_a_duel
-from tussle.odds.exact.sweep import Watch
-from tussle.odds.play import Play, Weighed, legal_aims
+from tussle.odds.play import Play, Weighed, best_aims
 from tussle.odds.result import Odds
 from tussle.odds.start import Start
 from tussle.odds.vector.splitter import Chances
@@ -37,6 +37,12 @@ class Use(NamedTuple):
 
 def _as_score(value: float) -> float:
     return min(1.0, max(0.0, round((1 + value) / 2, 14)))
+
+
+def _unseen(start: Start) -> Start:
+    if start.fight.picks or (start.aim and is_pick(start.fight, start.aim.move)):
+        raise ValueError("Best play must not be shown a secret pick.")
+    return start
 
 
 def _face_down(fight: Fight, who: int) -> Fight:
@@ -67,18 +73,21 @@ class Solution:
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._games: dict[Play, Game] = {}
+        self._games: dict[tuple[Play, bool], Game] = {}
         self._branchers: dict[bool, Brancher] = {}
 
-    def _game(self, play: Play) -> Game:
-        if (play := replace(play, best=True)) not in self._games:
-            self._games[play] = Game(self._budget, play, self._branchers)
-        return self._games[play]
+    def _game(self, play: Play, *, hasty: bool = False) -> Game:
+        if (key := (replace(play, best=True), hasty)) not in self._games:
+            self._games[key] = Game(self._budget, key[0], self._branchers, hasty=hasty)
+        return self._games[key]
 
-    def odds(self, start: Start, charted: bool, watch: Watch | None = None) -> Odds:
-        if start.fight.picks or (start.aim and is_pick(start.fight, start.aim.move)):
-            raise ValueError("Best play must not be shown a secret pick.")
-        return exact_odds(self._game(start.play), start, charted, watch)
+    def odds(self, start: Start, charted: bool) -> Odds:
+        odds = exact_odds(self._game(start.play), _unseen(start), charted)
+        # Here many moves score the same, and the first of them may drag the fight out. Haste costs a second solve.
+        if odds.endless > _A_DIFFERENCE or max(odds.draw, *odds.wins.values()) > 1 - _A_DIFFERENCE:
+            with suppress(TooBigError):
+                return exact_odds(self._game(start.play, hasty=True), start, charted)
+        return odds
 
     def score(self, fight: Fight, who: int, play: Play) -> float:
         must_be_a_duel(start := Start(_face_down(fight, who) if fight.picks else fight, play=play))
@@ -95,7 +104,7 @@ class Solution:
         game.lay_out(fight)
         emptied, cell = game.grid.located(fight)
         node = game.node(Key(emptied, ready))
-        game.solve_from([(node, game.grid.mass_at(cell, 1))])
+        game.solve_from([(node, game.grid.mass_at(cell, 1))], lambda: node.table()[:, :, *cell])
         values = against(seen_by(who, node.table()), node.mixes[1 - who])
         allowed, mix = (np.broadcast_to(one[who], values.shape) for one in (node.allowed, node.mixes))
         places = ((line, (place, *cell)) for place, line in enumerate(node.lines[who]))
@@ -103,8 +112,6 @@ class Solution:
 
     def _picks(self, fight: Fight, who: int, play: Play, made: Line, share: float) -> list[Weighed]:
         """The next pick of a list that begins with those that are `made`."""
-        if any(fighter.questions for fighter in fight.fighters):
-            raise TooBigError("an attack waits for its answer")
         scores, shares = defaultdict[Aim, float](float), defaultdict[Aim, float](float)
         for line, score, often in self._lines(fight, who, play, len(fight.acting)):
             if line[: len(made)] == made and len(line) > len(made):
@@ -121,8 +128,10 @@ class Solution:
         fight = _face_down(fight, who)
         if not is_pick(fight, PASS):
             return [Weighed(line[0], *rest) for line, *rest in self._lines(fight, who, play, 0)]
+        if fight.fighters[1 - who].questions and not fight.fighters[who].questions:
+            return []  # Picks are solved as coming after all answers.
         found, ready = [], 1.0
-        aims = (aim for aim in legal_aims(fight, who) if (who, aim.move) not in play.without)
+        aims = (aim for aim in best_aims(fight, who) if (who, aim.move) not in play.without)
         if not made and not all(is_pick(fight, aim.move) for aim in aims):
             found = [Weighed(line[0], *rest) for line, *rest in self._lines(fight, who, play, fight.acting.index(who))]
             ready = sum(one.share for one in found if one.aim.move == READY)
@@ -136,7 +145,7 @@ class Solution:
         def watch(situation: Situation, mass: Mass) -> None:
             visits[situation] = visits.get(situation, 0) + as_grid(mass)
 
-        self.odds(start, charted=False, watch=watch)
+        exact_odds(self._game(start.play), _unseen(start), charted=False, watch=watch)
         uses = [defaultdict[str, Use](Use) for _ in SIGNS]
         for node, grid in visits.items():
             for who, own in enumerate(uses):

@@ -6,20 +6,13 @@ So this looks for cells that the one behind can stay in. If there are none, the 
 import numpy as np
 
 from tussle.odds.best.group import Group
-from tussle.odds.best.matrix import best_of
 from tussle.odds.best.nodes import SIGNS, TIE, Node, against, seen_by
-from tussle.odds.vector.splitter import BoolArray, Chances
+from tussle.odds.vector.splitter import BoolArray
 
 _A_LEAD = 10 * TIE
 _NEAR_ENOUGH = 100 * TIE
 _SURELY = 1 - 1e-13
 _NOTHING = np.zeros((1, 1))
-
-
-def _replace_mix(node: Node, who: int, cells: BoolArray, weights: Chances) -> None:
-    mix = np.where(cells, weights, node.mixes[who]) * 1.0
-    mix /= mix.sum(axis=0)
-    node.mixes = (node.mixes[0], mix) if who else (mix, node.mixes[1])
 
 
 class _Stalls:
@@ -47,12 +40,11 @@ class _Stalls:
     def _press_on(self, node: Node, leader: int, leaves: BoolArray, stuck: BoolArray) -> BoolArray:
         """Has the leader play other lines that lose nothing, where those lead on. Gives those cells."""
         own, replies = node.mixes[leader], self._good_replies(node, leader)
-        least = -best_of(-seen_by(leader, self._group.table(node)).swapaxes(0, 1), node.allowed[1 - leader][:, None])
         useful = (leaves & replies).any(axis=1)
-        better = useful & node.allowed[leader] & (least >= SIGNS[leader] * node.value - TIE)
+        better = useful & self._group.safe_lines(node, leader)
         weights = better + own * (useful & (own > 0)).any(axis=0)
         freed: BoolArray = stuck & ((leaves & (weights > 0)[:, None]).any(axis=0) | ~replies).all(axis=0)
-        _replace_mix(node, leader, freed, weights)
+        node.set_mix(leader, freed, weights)
         return freed
 
     def _stays(self, node: Node, leader: int, leaves: BoolArray) -> BoolArray:
@@ -80,7 +72,7 @@ class _Stalls:
         for node, leads in self.leads.items():
             leaving = self._leaving(node)
             for leader, leaves in enumerate((leaving, leaving.swapaxes(0, 1))):
-                _replace_mix(node, 1 - leader, leads == SIGNS[leader], self._stays(node, leader, leaves).astype(float))
+                node.set_mix(1 - leader, leads == SIGNS[leader], self._stays(node, leader, leaves))
 
 
 def break_stalls(group: Group) -> bool:

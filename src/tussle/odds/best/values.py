@@ -10,6 +10,7 @@ from functools import reduce
 import numpy as np
 
 from tussle.odds.best.group import Group
+from tussle.odds.best.haste import hasten
 from tussle.odds.best.matrix import best_mixes
 from tussle.odds.best.nodes import TIE, Node, Option
 from tussle.odds.best.stalling import break_stalls
@@ -119,9 +120,10 @@ def _settles(group: Group) -> bool:
     return False
 
 
-def solve(roots: Sequence[Node], budget: Budget) -> None:
-    """Gives values and best play to all that these nodes lead to. What rests on no unknown node stays solved."""
-    for nodes in _groups(roots):
+def solve(roots: Sequence[Node], budget: Budget, *, hasty: bool) -> list[Node]:
+    """Gives values and best play to all that these nodes lead to. Gives the nodes whose values rest on unknown ones."""
+    groups = _groups(roots)
+    for nodes in groups:
         for node in nodes:
             node.value, node.explored = np.zeros(node.shape), False
         group = Group(nodes, budget)
@@ -129,6 +131,9 @@ def solve(roots: Sequence[Node], budget: Budget) -> None:
             from tussle.odds.best.long_fights import improve  # SciPy takes longer to load than most odds take.
 
             improve(group)
+        if hasty:
+            hasten(group)
         targets = {step.target for node in nodes for step in node.steps()}.difference(nodes)
         for node in nodes if all(target.solved for target in targets) else ():
             node.solved = True
+    return [node for nodes in groups for node in nodes if not node.solved]
