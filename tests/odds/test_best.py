@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.engine.helpers import rules
+from tests.engine.helpers import BASE, rules
 from tests.odds.brute_force import best_score
 from tests.odds.helpers import CAT, PET, before, exact, rabbit, sampled
 from tussle import Action, RuleError, play
@@ -21,6 +21,7 @@ from tussle.odds.opponent import Opponent
 from tussle.odds.play import Play, action_of, legal_aims
 from tussle.odds.start import Start
 from tussle.render.odds import advice_row
+from tussle.rulebook.games import rulebook_from_text
 
 BEST = Play(best=True)
 
@@ -39,6 +40,11 @@ def opened(start, seed=0):
 
 def solution():
     return Solution(Budget(60_000))
+
+
+def cheaply(start):
+    """The first fighter's score, in a twentieth of the usual work."""
+    return Solution(Budget(3_000)).odds(replace(start, play=BEST), charted=False).score("A")
 
 
 def move(name, does, more=""):
@@ -200,7 +206,21 @@ def test_a_pool_without_a_top_is_followed_for_as_long_as_it_matters():
     text = SMALL + 'pools.rage.show = "number"\nmoves.Poke.does = "foe loses 1 grit"\n'
     text += move("Focus", "me gains 1 rage") + move("Burst", "foe loses d4 + 1 grit", AT_A_FOE + "costs.rage = 1")
     endless, limited = (before(rules(text), {}, {"might": 4}, **terms) for terms in ({}, {"rounds": 6}))
-    assert Solution(Budget(5_000)).odds(replace(endless, play=BEST), False).score("A") == near(best(limited).score("A"))
+    assert cheaply(endless) == near(best(limited).score("A"))
+
+
+def test_a_health_without_a_top_is_followed_for_as_long_as_it_matters():
+    text = BASE.replace("me.might", "d6") + move("Rest", "me gains d4 grit")
+    pools = "start = 12", "start = 12, full = 90"
+    topless, high = (rulebook_from_text(text.replace("full = 10", pool), "tiny.toml") for pool in pools)
+    assert cheaply(before(topless, {}, {})) == near(cheaply(before(high, {}, {})))
+
+
+def test_a_rolled_start_counts_only_if_a_rule_reads_it():
+    rolled = 'pools.grit = { full = 20, start = "d20" }\nmoves.Poke.does = "foe loses %s grit"'
+    assert cheaply(before(rules(rolled % 1), {}, {})) == near(210 / 400)
+    read = rules(rolled % "me.start.grit - 1", 'pools.grit.start = "d3"')
+    assert cheaply(start := before(read, {}, {})) == near(best_score(start))
 
 
 def test_a_fault_counts_if_any_legal_play_can_get_to_it():

@@ -21,6 +21,14 @@ def _allowances(rulebook: Rulebook) -> list[str]:
     return [] if "can_use" in named else [name for name in refilling if name not in named]
 
 
+@lru_cache(maxsize=8)
+def _unread_starts(rulebook: Rulebook) -> list[str]:
+    """The pools with a top whose start cannot matter. It differs between positions where it is rolled."""
+    if any(isinstance(node, tree.Attribute) and node.name == "start" for _, node in all_nodes(rulebook)):
+        return []
+    return [name for name, pool in rulebook.pools.items() if pool.start and pool.full]
+
+
 def _is_the_round(node: object) -> bool:
     return isinstance(node, tree.Name) and node.name == "round"
 
@@ -40,11 +48,13 @@ def _last_telling_round(rulebook: Rulebook) -> Number | float:
 
 
 def without_the_past(fight: Fight) -> Fight:
-    """Refills the allowance of a turn that is over, and stops counting rounds once the count can change nothing."""
+    """Refills the allowance of a turn that is over, and drops the starts and the count of rounds that no rule needs."""
     rulebook, fighters = fight.setup.rulebook, list(fight.fighters)
     for name in _allowances(rulebook):
         for who, fighter in enumerate(fighters):
             if who not in fight.acting and (level := fighter.pools[name]).full not in (None, level.now):
                 fighters[who] = fighter._replace(pools=fighter.pools.set(name, level._replace(now=level.full)))
+    for name in _unread_starts(rulebook):
+        fighters = [one._replace(pools=one.pools.set(name, one.pools[name]._replace(start=0))) for one in fighters]
     is_late = fight.counted_round and fight.round > _last_telling_round(rulebook)
     return fight.changed(fighters=tuple(fighters), counted_round=_LATE if is_late else fight.counted_round)

@@ -16,6 +16,7 @@ import numpy as np
 from tussle.engine import Fight
 from tussle.errors import TussleError
 from tussle.odds.best.branches import Brancher
+from tussle.odds.best.forgetting import without_the_past
 from tussle.odds.best.nodes import SIGNS, Key, Node
 from tussle.odds.best.options import give_options
 from tussle.odds.best.reach import FIRST_HORIZON, Root, reach
@@ -56,7 +57,7 @@ class Game(Graph):
         self._by_cells |= self.grid.is_open
 
     def situation(self, fight: Fight) -> Node:
-        return self.node(Key(fight))
+        return self.node(Key(without_the_past(fight)))
 
     def node(self, key: Key, shape: Shape | None = None) -> Node:
         if (node := self._nodes.get(key)) is None:
@@ -116,7 +117,7 @@ class Game(Graph):
         node = situation
         node.edges, node.exits, node.explored = [], [], True
         if not node.options:  # It is beyond the horizon, where next to no fight gets.
-            node.exits.append(Exit("draw", 0, np.ones(node.shape)))
+            node.exits += (Exit((name,), 0, np.full(node.shape, 0.5)) for name in node.fight.names)
         for option in node.options:
             if (share := node.share(option) * np.ones(node.shape)).any():
                 node.edges += (step.edge(share) for step in option.steps)

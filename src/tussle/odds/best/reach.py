@@ -17,18 +17,18 @@ from tussle.odds.exact.mass import Mass, as_grid, moved
 Root: TypeAlias = tuple[Node, Mass]
 FIRST_HORIZON = 64
 """In rounds. Where situations never repeat, those further off are at first left out."""
-_A_GROWING_ROUND = 8
+_A_GROWING_ROUND, _A_FURTHER_GRID = 8, 40
 _SURE_TO_OVERRUN = 1.5
 
 
-def _grows(fight: Fight) -> bool:
-    """Whether it holds a count that may have no end: of rounds, in a pool without a top, or of stacked effects."""
-    main = main_pool(fight)
-    return bool(fight.counted_round > 0 or fight.tie_rounds) or any(
-        any(active.copy for active in one.effects)
-        or any(name != main and full is None and now > start for name, (now, start, full) in one.pools.items())
-        for one in fight.fighters
-    )
+def _length_of_a_round(fight: Fight) -> int:
+    """It is longer where a count may have no end: of rounds, in a pool without a top, or of stacked effects."""
+    levels = (level for one in fight.fighters for level in one.pools.items())
+    grown = {name for name, (now, start, full) in levels if full is None and now > start}
+    if grown and main_pool(fight) in grown:
+        return _A_FURTHER_GRID
+    stacked = any(active.copy for one in fight.fighters for active in one.effects)
+    return _A_GROWING_ROUND if grown or stacked or fight.counted_round > 0 or fight.tie_rounds else 1
 
 
 def _distance(step: Step) -> int:
@@ -36,7 +36,7 @@ def _distance(step: Step) -> int:
     fight = step.target.fight
     if not step.rounds or (to_the_limit(fight) and not fight.tie_rounds):
         return 0
-    return step.rounds * (_A_GROWING_ROUND if _grows(fight) else 1)
+    return step.rounds * _length_of_a_round(fight)
 
 
 def _onwards(node: Node, cells: Any, budget: Budget) -> Iterator[tuple[Step, Any]]:

@@ -10,6 +10,7 @@ import numpy as np
 from tussle.engine import Aim, Fight, is_pick
 from tussle.odds.best.branches import Brancher
 from tussle.odds.best.choices import READY
+from tussle.odds.best.forgetting import without_the_past
 from tussle.odds.best.game import Game
 from tussle.odds.best.matrix import best_mixes
 from tussle.odds.best.nodes import SIGNS, Key, Line, Node, against, seen_by
@@ -72,18 +73,19 @@ class Solution:
     """Best play in one duel. It keeps what it has solved, so later positions of that duel are cheap."""
 
     def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+        self._budget, self._for_haste = budget, budget.another(budget.units / 2)
         self._games: dict[tuple[Play, bool], Game] = {}
         self._branchers: dict[bool, Brancher] = {}
 
     def _game(self, play: Play, *, hasty: bool = False) -> Game:
         if (key := (replace(play, best=True), hasty)) not in self._games:
-            self._games[key] = Game(self._budget, key[0], self._branchers, hasty=hasty)
+            self._games[key] = Game(self._for_haste if hasty else self._budget, key[0], self._branchers, hasty=hasty)
         return self._games[key]
 
     def odds(self, start: Start, charted: bool) -> Odds:
         odds = exact_odds(self._game(start.play), _unseen(start), charted)
-        # Here many moves score the same, and the first of them may drag the fight out. Haste costs a second solve.
+        # Here many moves score the same, and the first of them may drag the fight out. Haste costs a second solve,
+        # whose work is counted apart so that it cannot use up that of later questions.
         if odds.endless > _A_DIFFERENCE or max(odds.draw, *odds.wins.values()) > 1 - _A_DIFFERENCE:
             with suppress(TooBigError):
                 return exact_odds(self._game(start.play, hasty=True), start, charted)
@@ -103,7 +105,7 @@ class Solution:
         game = self._game(play)
         game.lay_out(fight)
         emptied, cell = game.grid.located(fight)
-        node = game.node(Key(emptied, ready))
+        node = game.node(Key(without_the_past(emptied), ready))
         game.solve_from([(node, game.grid.mass_at(cell, 1))], lambda: node.table()[:, :, *cell])
         values = against(seen_by(who, node.table()), node.mixes[1 - who])
         allowed, mix = (np.broadcast_to(one[who], values.shape) for one in (node.allowed, node.mixes))
