@@ -1,7 +1,6 @@
 """Cuts an action into steps: choosing the move, making it, closing the turn, and going on a turn at a time."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Literal, TypeAlias
 
 from tussle.engine import NO_CLAIMS, Aim, Fight, FightScope, advance, close_turn, start_move
@@ -39,8 +38,11 @@ def _play(
         move = rulebook.moves.get(aim.move)
         if move is None or move.timing != "turn" or rulebook.picks:
             return play_chosen(splitter, cases, fight, aim, claims), "start"
-        ticked = partial(usual_claims, fight, aim) if claims else lambda: NO_CLAIMS
-        return only(lambda scope: start_move(scope, aim.who, move, aim.target, ticked())), "close"
+
+        def make(scope: FightScope) -> None:
+            start_move(scope, aim.who, move, aim.target, usual_claims(fight, aim) if claims else NO_CLAIMS)
+
+        return only(make), "close"
     if step == "close":
         return only(lambda scope: close_turn(scope, fight.acting[0])), "go on"
     if step == "start":

@@ -71,7 +71,7 @@ class View(dict[int, int]):
         self.store, self._work = store, work
         self._later: dict[Hashable, View] = {}
 
-    __hash__, __eq__ = object.__hash__, object.__eq__
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
 
     def __missing__(self, number: int) -> int:
         return self.setdefault(number, self._work(number))
