@@ -12,7 +12,9 @@ from tests.odds.helpers import CAT, rabbit
 from tussle import limits, load_rulebook
 from tussle.campaign import Game
 from tussle.odds.balance import tweaks
+from tussle.odds.balance.duels import CountedEffort, DuelSimulator
 from tussle.odds.balance.holders import holder_of
+from tussle.odds.balance.moves import uses_in
 from tussle.odds.balance.question import Question
 from tussle.odds.balance.study import balance
 from tussle.odds.play import Play
@@ -95,6 +97,14 @@ def test_a_move_that_pays_only_for_a_build_that_nobody_has_is_no_fault():
     wit = 'Taunt = { targets = "opponents", does = "if d2 == 1: foe loses d3 + me.wit grit" }'
     found = found_in(game + wit, [{"level": 1, "arm": 3, "wit": 1}] * 2)
     assert not {"always", "never"} & set(verdicts(found).values())
+
+
+def test_a_move_that_any_one_turn_could_do_without_is_still_weighed():
+    pit, pet = load_rulebook("pit"), {"hp": 15, "strength": 2, "dexterity": 1, "mentality": 9}
+    effort, pet = CountedEffort(charted=False), pet | {"name": "Pet", "moves": ["Ember", "Bite"]}
+    simulator = DuelSimulator(pit.document.text, "pit.toml", {}, None, None, effort, BEST)
+    ember = uses_in(simulator, pet, pet, ())[1]
+    assert (ember.move, ember.needed, ember.idle) == ("Ember", 0, False)
 
 
 def test_it_says_so_if_no_number_helps():

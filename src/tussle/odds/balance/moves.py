@@ -15,6 +15,8 @@ from tussle.odds.search.estimate import Estimator
 from tussle.odds.start import Start
 from tussle.rulebook import Move
 
+_PLAYED = 0.1
+
 
 class _Meeting:
     """One duel, to be solved several times without different moves. An estimate takes over past the limit of work."""
@@ -63,14 +65,15 @@ def _use(move: Move, counts: Mapping[str, Use], rivals: list[Move], order: list[
     own, names = counts[move.name], [str(one.name) for one in rivals]
     alike = (str(one.name) for one in rivals if one.costs.keys() == move.costs.keys() and counts[one.name].needed)
     _, played, needed = map(sum, zip(own, *(counts[name] for name in names), strict=True))
+    share = own.played / played if played else 0
     return MoveUse(
         move=str(move.name),
         sheet="",
         foe="",
         offered=own.offered,
         needed=own.offered if _is_last_resort(move, rivals) else own.needed,
-        share=own.played / played if played else 0,
-        edge=own.needed / needed if needed else 0,
+        share=share,
+        edge=own.needed / needed if needed else share,
         rivals=tuple(names),
         alike=next(alike, ""),
         plain=all(order.index(move.name) < order.index(name) for name in names),
@@ -95,7 +98,9 @@ def uses_in(
         rivals = [moves[name] for name in counts if name != move.name and moves[name].timing == move.timing]
         use = _use(move, counts, [] if move.timing == "free" else rivals, order)
         use = use._replace(sheet=str(fighter["name"]), foe=str(foe["name"]), estimated=meeting.estimated)
-        is_removed = move.name in removed or (meeting.spent < work and not meeting.estimated)
+        # Where one weak blow can always be spared, a move is never needed, and yet the fight is lost without it.
+        is_puzzling = use.idle and use.share > _PLAYED
+        is_removed = move.name in removed or is_puzzling or (meeting.spent < work and not meeting.estimated)
         if is_removed and (use.rivals or move.timing == "free") and not _is_last_resort(move, rivals):
             with suppress(TooBigError):
                 use = use._replace(loss=max(0, meeting.loss(use.move, twins=foe is fighter)))
