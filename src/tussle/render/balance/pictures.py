@@ -53,7 +53,13 @@ def _bar(sheet: _Sheet, bar: Bar, half: bool) -> None:
     sheet.y += 24
     write(sheet.pen, bar.text, (right, sheet.y), room, bold, fill=INK, anchor="rs")
     left = room - round(bold.getlength(bar.text) / FINER) - 8
-    write(sheet.pen, drawable(bar.label), (_MARGIN, sheet.y), left, font(14, "SemiBold"), fill=INK)
+    face, label, rest = font(14, "SemiBold"), drawable(bar.label, _MOST_LETTERS).split(), list[str]()
+    while label[1:] and (face.getlength(" ".join(label)) > left * FINER or (rest and rest[0][0].isdigit())):
+        rest.insert(0, label.pop())
+    write(sheet.pen, " ".join(label), (_MARGIN, sheet.y), left, face, fill=INK)
+    if rest:
+        sheet.y += 18
+        write(sheet.pen, " ".join(rest), (_MARGIN, sheet.y), room, face, fill=INK)
     top, bottom = sheet.y + 5, sheet.y + 15
     start, end = (_MARGIN + room * share for share in sorted((bar.start, bar.end)))
     sheet.box(_MARGIN, top, right, bottom, _TRACK)
@@ -96,7 +102,7 @@ def _grid(sheet: _Sheet, matrix: Matrix) -> None:
 def png_of(chart: Chart | Matrix, footer: str) -> bytes:
     with DRAWING:
         sheet = _Sheet(
-            _WIDTH, 360 + 110 * (_COLUMNS if isinstance(chart, Matrix) else min(len(chart.bars), _MOST_BARS))
+            _WIDTH, 360 + 130 * (_COLUMNS if isinstance(chart, Matrix) else min(len(chart.bars), _MOST_BARS))
         )
         sheet.paragraph(chart.title, 20, INK, "Bold")
         sheet.paragraph(chart.hint, 13, SOFT)
