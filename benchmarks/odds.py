@@ -94,26 +94,47 @@ def best(work, *arguments):
     return min(timed(work, *arguments)[0] for _ in range(3))
 
 
-def by_command(one, other):
-    """What `tussle odds` reports from a fresh process."""
+def by_command(rulebook, fighters, *options):
+    """The `seconds` that `tussle odds` reports from a fresh process, as the best of three."""
     with TemporaryDirectory() as folder:
         script = Path(folder) / "duel.json"
-        script.write_text(json.dumps({"rulebook": "frith", "fighters": sheets(one, other)}))
-        return json.loads(subprocess.check_output([sys.executable, "-m", "tussle", "odds", script, "--json"]))[
-            "seconds"
-        ]
+        script.write_text(json.dumps({"rulebook": rulebook, "fighters": fighters}))
+        command = [sys.executable, "-m", "tussle", "odds", script, "--json", *options]
+        runs = [json.loads(subprocess.check_output(command)) for _ in range(3)]
+    assert runs[0]["method"] == "exact"
+    return min(run["seconds"] for run in runs)
 
 
 def exact_duels():
     for one, other, turns, mark in DUELS:
         assert abs(ours(read(one, other)) - by_icepool(one, other, turns)) < 1e-9
-        runs = [
-            (min(by_command(one, other) for _ in range(3)), best(by_icepool, one, other, turns)) for _ in range(REPEATS)
-        ]
+        runs = [(by_command("frith", sheets(one, other)), best(by_icepool, one, other, turns)) for _ in range(REPEATS)]
         us, peer = (1000 * median(side) for side in zip(*runs, strict=True))
         yield f"exact, life {one[4]}: we {us:.2f} ms, icepool {peer:.1f} ms, ratio {peer / us:.1f}", peer / us >= mark
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     yield f"most memory of the command: {megabytes:.0f} MB", megabytes < MOST_MEGABYTES
+
+
+def duels_with_choices():
+    def cats(*numbers):
+        stats = ("health", "strength", "endurance", "prowess")
+        return [{"name": f"C{place}", **dict(zip(stats, one, strict=True))} for place, one in enumerate(numbers)]
+
+    for lives in ((20, 22), (80, 90)):
+        rabbits = sheets((6, 9, 12, 11, lives[0]), (6, 12, 10, 7, lives[1]))
+        yield f"frith with all specials, life {lives[0]}", "frith", [one | {"moves": ["Rake"]} for one in rabbits]
+    yield "ilrea without magic", "ilrea", cats((16, 8, 6, 0), (18, 4, 8, 0))
+    yield "ilrea with magic", "ilrea", cats((16, 4, 0, 10), (14, 0, 4, 12))
+    healer, other = cats((30, 7, 9, 21), (30, 7, 9, 21))
+    skilled = [healer | {"healer": True, "skills": ["Battle Fury"]}, other | {"skills": ["Second Wind"]}]
+    yield "ilrea with magic, healing and skills", "ilrea", skilled
+
+
+def best_play():
+    for name, *duel in duels_with_choices():
+        runs = [(by_command(*duel), by_command(*duel, "--play", "best")) for _ in range(3)]
+        fixed, solved = (1000 * median(side) for side in zip(*runs, strict=True))
+        yield f"{name}: tactic {fixed:.1f} ms, best {solved:.1f} ms, ratio {solved / fixed:.1f}", solved <= 10 * fixed
 
 
 def sampled_duels():
@@ -153,7 +174,7 @@ def studies():
 def main():
     gc.set_threshold(200_000)  # as the command sets it, and for both sides
     print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
-    parts, missed = {"exact": exact_duels, "sampled": sampled_duels, "balance": studies}, 0
+    parts, missed = {"exact": exact_duels, "best": best_play, "sampled": sampled_duels, "balance": studies}, 0
     for name in sys.argv[1:] or parts:
         for line, holds in parts[name]():
             print(line + ("" if holds else "  MISSED"), flush=True)

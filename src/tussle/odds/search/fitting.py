@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tussle.engine import Fight
-from tussle.odds.search.features import ANY, HEALTH, Features
+from tussle.odds.search.features import ANY, MAIN_POOL, Features
 from tussle.odds.search.playouts import bars, outlook
 from tussle.odds.search.policy import Way, Weights
 
@@ -80,8 +80,8 @@ def _judged(seen: Experience, teams: Sequence[int]) -> tuple[_Floats, _Floats]:
     results = [{at: _result(end, team) for at, end in seen.ends.items()} for team in teams]
     last, guess, healths = next(reversed(seen.ends.values())), np.zeros((len(names), len(teams))), []
     for who in last.entrants():
-        if (who, HEALTH) in names:
-            healths.append(place := names.index((who, HEALTH)))
+        if (who, MAIN_POOL) in names:
+            healths.append(place := names.index((who, MAIN_POOL)))
             own = last.fighters[who].team
             guess[place] = [_WORTH_OF_A_FULL_BAR * (1 if own == team else -1) / len(last.side(own)) for team in teams]
     if healths:  # The nearer the end, the more a lead counts.
