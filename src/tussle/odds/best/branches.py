@@ -134,8 +134,10 @@ class Branches:
             # Near a limit, cells that were equal may differ. And a free move keeps an attack's cell, so both are whole.
             key = Key(without_the_past(fight), ready, bool(amounts and not self._amounts and not to_the_limit(fight)))
             still_waits = number is self._amount and amounts == self._amounts
+            # An attack that was answered leaves a grid of plain healths, so even an untouched health changes places.
             if self._amounts and places[who := self._amounts.who] is None and not still_waits:
                 places[who] = self._places[who]
+            # One that waits repeats its defender's side of the grid, once for each amount.
             if amounts and number is not None:
                 who, width, healths = amounts.who, shape[amounts.who], places[amounts.who]
                 shape[who] *= len(amounts.tops)

@@ -124,14 +124,17 @@ class Solution:
         return [Weighed(aim, scores[aim], share * shares[aim] / sum(shares.values())) for aim in scores]
 
     def weigh(self, fight: Fight, who: int, play: Play) -> list[Weighed]:
-        """Each legal move of a fighter whose turn it is. Of the secret picks, it reads only that fighter's own."""
+        """Each legal move of a fighter whose turn it is. Of the secret picks, it reads only that fighter's own.
+
+        It gives none for a pick that would come before the other's answer, since picks are solved as coming last.
+        """
         must_be_a_duel(Start(fight))
         made = tuple(Aim(who, pick.move, pick.target) for pick in fight.picks_of(who))
         fight = _face_down(fight, who)
         if not is_pick(fight, PASS):
             return [Weighed(line[0], *rest) for line, *rest in self._lines(fight, who, play, 0)]
         if fight.fighters[1 - who].questions and not fight.fighters[who].questions:
-            return []  # Picks are solved as coming after all answers.
+            return []
         found, ready = [], 1.0
         aims = (aim for aim in best_aims(fight, who) if (who, aim.move) not in play.without)
         if not made and not all(is_pick(fight, aim.move) for aim in aims):
