@@ -9,7 +9,7 @@ from tests.odds.helpers import before
 from tests.odds.test_best import BEST, BLOCK, best, near, opened, solution
 from tussle import Action, play
 from tussle.odds.advice import advise
-from tussle.odds.best.matrix import best_mixes
+from tussle.odds.best.solving.matrix import best_mixes
 from tussle.odds.budget import Budget
 from tussle.odds.effort import Effort
 from tussle.odds.opponent import Opponent

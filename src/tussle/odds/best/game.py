@@ -1,7 +1,7 @@
 """A duel in which both play best.
 
 1. Every choice of every situation is played once, for all healths (`branches.py`).
-2. The value of each cell is found backwards from the endings (`values.py`).
+2. The value of each cell is found backwards from the endings (`solving/values.py`).
 3. Best play is then a graph like a tactic's, and the same sweep gives its odds.
 
 Where situations never repeat, those beyond a horizon are left out (`reach.py`).
@@ -20,7 +20,7 @@ from tussle.odds.best.forgetting import without_the_past
 from tussle.odds.best.nodes import SIGNS, Key, Node
 from tussle.odds.best.options import give_options
 from tussle.odds.best.reach import FIRST_HORIZON, Root, reach
-from tussle.odds.best.values import solve
+from tussle.odds.best.solving.values import solve
 from tussle.odds.budget import Budget
 from tussle.odds.exact.graph import Graph, Origin, Situation, check_states
 from tussle.odds.exact.grid import Grid

@@ -12,8 +12,8 @@ from tussle.odds.best.branches import Brancher
 from tussle.odds.best.choices import READY
 from tussle.odds.best.forgetting import without_the_past
 from tussle.odds.best.game import Game
-from tussle.odds.best.matrix import best_mixes
 from tussle.odds.best.nodes import SIGNS, Key, Line, Node, against, seen_by
+from tussle.odds.best.solving.matrix import best_mixes
 from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.exact.graph import Situation
 from tussle.odds.exact.mass import Mass, as_grid, weighed

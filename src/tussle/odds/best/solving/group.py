@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tussle.odds.best.matrix import best_of
 from tussle.odds.best.nodes import SIGNS, TIE, Node, Option, Step, seen_by
+from tussle.odds.best.solving.matrix import best_of
 from tussle.odds.budget import Budget
 from tussle.odds.vector.splitter import BoolArray, Chances
 

@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from tussle.odds.best.group import Group
 from tussle.odds.best.nodes import SIGNS, Node, Option, against, seen_by
-from tussle.odds.best.stalling import break_stalls
+from tussle.odds.best.solving.group import Group
+from tussle.odds.best.solving.stalling import break_stalls
 from tussle.odds.budget import Budget
 from tussle.odds.vector.splitter import BoolArray, Chances
 

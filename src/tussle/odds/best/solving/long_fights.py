@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from tussle.odds.best.group import Group
-from tussle.odds.best.matrix import best_mixes, best_of
 from tussle.odds.best.nodes import TIE, Node, Option, against, seen_by
-from tussle.odds.best.stalling import break_stalls
+from tussle.odds.best.solving.group import Group
+from tussle.odds.best.solving.matrix import best_mixes, best_of
+from tussle.odds.best.solving.stalling import break_stalls
 from tussle.odds.budget import TooBigError
 from tussle.odds.exact.long_run import MOST_MOVES, as_sparse, can_end, factored
 from tussle.odds.vector.splitter import Chances

@@ -5,8 +5,8 @@ So this looks for cells that the one behind can stay in. If there are none, the 
 
 import numpy as np
 
-from tussle.odds.best.group import Group
 from tussle.odds.best.nodes import SIGNS, TIE, Node, against, seen_by
+from tussle.odds.best.solving.group import Group
 from tussle.odds.vector.splitter import BoolArray
 
 _A_LEAD = 10 * TIE

@@ -9,11 +9,11 @@ from functools import reduce
 
 import numpy as np
 
-from tussle.odds.best.group import Group
-from tussle.odds.best.haste import hasten
-from tussle.odds.best.matrix import best_mixes
 from tussle.odds.best.nodes import TIE, Node, Option
-from tussle.odds.best.stalling import break_stalls
+from tussle.odds.best.solving.group import Group
+from tussle.odds.best.solving.haste import hasten
+from tussle.odds.best.solving.matrix import best_mixes
+from tussle.odds.best.solving.stalling import break_stalls
 from tussle.odds.budget import Budget
 from tussle.odds.vector.splitter import Chances
 
@@ -128,7 +128,7 @@ def solve(roots: Sequence[Node], budget: Budget, *, hasty: bool) -> list[Node]:
             node.value, node.explored = np.zeros(node.shape), False
         group = Group(nodes, budget)
         if not _settles(group) or (group.has_cycles and break_stalls(group)):
-            from tussle.odds.best.long_fights import improve  # SciPy takes longer to load than most odds take.
+            from tussle.odds.best.solving.long_fights import improve  # SciPy takes longer to load than most odds take.
 
             improve(group)
         if hasty:
