@@ -14,7 +14,7 @@ from tussle.engine.play import open_fight
 from tussle.language import seeded_dice
 from tussle.odds.advice import advise
 from tussle.odds.best.solution import Solution
-from tussle.odds.budget import Budget
+from tussle.odds.budget import Budget, TooBigError
 from tussle.odds.effort import Effort
 from tussle.odds.forecast import forecast
 from tussle.odds.opponent import Opponent
@@ -306,3 +306,16 @@ def test_the_usual_bonuses_count_in_all_odds():
 def test_past_its_reach_it_estimates_and_says_why():
     odds = forecast(replace(before("ilrea", CAT, CAT, CAT), play=BEST), Effort(100, 100))
     assert (odds.method, odds.why_sampled, odds.play) == ("sampled", "it has more than two fighters", BEST)
+
+
+def test_no_score_is_called_exact_where_healing_puts_the_end_out_of_sight():
+    """The one behind must lose in the end, but each round brings that nearer by less than rounding can show."""
+    book = rules(
+        SMALL,
+        'moves.Poke.does = "foe loses if(me.might > 40, d4, 0) grit"',
+        move("Rest", "me gains 3 grit"),
+    )
+    fight = opened(before(book, {"might": 41}, {"might": 40}))
+    for ask in (Solution.score, Solution.weigh):
+        with pytest.raises(TooBigError):
+            ask(solution(), fight, 0, BEST)

@@ -76,11 +76,19 @@ class Solution:
         self._budget, self._for_haste = budget, budget.another(budget.units / 2)
         self._games: dict[tuple[Play, bool], Game] = {}
         self._branchers: dict[bool, Brancher] = {}
+        self._proved: set[Game] = set()
 
     def _game(self, play: Play, *, hasty: bool = False) -> Game:
         if (key := (replace(play, best=True), hasty)) not in self._games:
             self._games[key] = Game(self._for_haste if hasty else self._budget, key[0], self._branchers, hasty=hasty)
         return self._games[key]
+
+    def _proved_game(self, fight: Fight, play: Play) -> Game:
+        """The game, once its play has been followed to the end. Values alone miss an end that is very far off."""
+        if (game := self._game(play)) not in self._proved:
+            exact_odds(game, Start(fight, play=play), charted=False)
+            self._proved.add(game)
+        return game
 
     def odds(self, start: Start, charted: bool) -> Odds:
         odds = exact_odds(self._game(start.play), _unseen(start), charted)
@@ -95,15 +103,14 @@ class Solution:
         must_be_a_duel(start := Start(_face_down(fight, who) if fight.picks else fight, play=play))
         if fight.over:
             return 0.5 if not fight.winners else float(fight.names[who] in fight.winners)
-        origins, _ = self._game(play).enter(start)
+        origins, _ = self._proved_game(start.fight, play).enter(start)
         return _as_score(
             SIGNS[who] * sum(weighed(mass, node.value) for _, node, mass in origins if isinstance(node, Node))
         )
 
     def _lines(self, fight: Fight, who: int, play: Play, ready: int) -> list[tuple[Line, float, float]]:
         """The fighter's legal lines, each with its score and its share."""
-        game = self._game(play)
-        game.lay_out(fight)
+        game = self._proved_game(fight, play)
         emptied, cell = game.grid.located(fight)
         node = game.node(Key(without_the_past(emptied), ready))
         game.solve_from([(node, game.grid.mass_at(cell, 1))], lambda: node.table()[:, :, *cell])
