@@ -110,8 +110,10 @@ def _of_moves(game: Game, study: Study, sheets: Mapping[str, Written]) -> Iterat
     dead = [name for name, one in ratings.items() if one.verdict == "never"]
     for move, one in ((name, one) for name, one in ratings.items() if one.verdict == "always"):
         # A move that was outgrown can only come back for the least sheet that has it.
-        least = (min(ratings[name].uses, key=lambda use: len(use.rivals)) for name in (move, *one.crowds_out))
-        duels = _duels_of([one.uses[0], *least], sheets)
+        least = (min(ratings[name].uses, key=lambda use: (len(use.rivals), use.share)) for name in one.crowds_out)
+        # Where it matters most, its rivals may be of no use at all, so the mildest case is measured too.
+        ruled = [use for use in one.uses if use.rules and use.loss] or one.uses
+        duels = _duels_of([ruled[0], min(reversed(ruled), key=lambda use: len(use.rivals)), *least], sheets)
         ladders = tweaks.of_move(game.rulebook, move, weaken=True)
         yield Search(Fault("always", move), partial(_always, move, one.crowds_out), duels, len(duels), ladders)
     for move in (name for name in dead if not any(name in one.crowds_out for one in ratings.values())):
