@@ -1,6 +1,6 @@
 """Walks over everything in a rulebook, with the place of each part."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tussle.errors import KeyPath
@@ -9,6 +9,7 @@ from tussle.rulebook.schema.code import Code, Formula, Procedure, Template
 from tussle.rulebook.schema.forms import Form
 
 _Part = TypeVar("_Part")
+_LEAVES = (str, int, Code)
 
 
 def as_typed(data: object, path: KeyPath) -> KeyPath:
@@ -27,15 +28,25 @@ def as_typed(data: object, path: KeyPath) -> KeyPath:
     return tuple(kept)
 
 
+def _inside(whole: object) -> Iterable[tuple[str | int, object]]:
+    if isinstance(whole, dict):
+        return whole.items()
+    if isinstance(whole, list):
+        return enumerate(whole)
+    if isinstance(whole, Form):
+        given = whole.model_fields_set
+        return [field for field in vars(whole).items() if field[0] in given]
+    return ()
+
+
 def parts(whole: object, kind: type[_Part], path: KeyPath = ()) -> Iterator[tuple[KeyPath, _Part]]:
     if isinstance(whole, kind):
         yield path, whole
-    if isinstance(whole, Form):
-        given = whole.model_fields_set
-        whole = {key: getattr(whole, key) for key in type(whole).model_fields if key in given}
-    if isinstance(whole, dict | list):
-        for key, part in whole.items() if isinstance(whole, dict) else enumerate(whole):
+    for key, part in _inside(whole):
+        if not isinstance(part, _LEAVES):
             yield from parts(part, kind, (*path, key))
+        elif isinstance(part, kind):
+            yield (*path, key), part
 
 
 def all_code(whole: object) -> list[Code]:

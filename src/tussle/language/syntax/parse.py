@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from threading import Lock
 from typing import Any
@@ -25,6 +25,7 @@ _TYPOGRAPHY = _FULL_WIDTH | _INVISIBLE | str.maketrans("×·÷−–—\u2010\u2
 _TEXT_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#[^\n]*""")
 _ASSIGNS_TO_A_PART = re.compile(r"\w+\.\w+\s*=")
 _DEEPEST_TREE = 3 * limits.NESTING
+_SHORT = 200
 _WORD = re.compile(r"(?<![\w.])\w+")
 _WORD_GOES_ON = re.compile(r"\w")
 _HEADING = re.compile(r"(if|else|for)\b[^:]*")
@@ -94,13 +95,18 @@ def _check_size(text: str, start: int) -> None:
         raise LimitError([Problem(cause, "Split it into named values.", offset=start)])
 
 
-def _check_depth(parsed: Tree[Token], start: int) -> None:
-    level = [parsed]
+def _parse(text: str, rule: str) -> Tree[Token] | None:
+    """Gives the grammar's tree, or None if it is too deep."""
+    level = [parsed := _parser().parse(text, start=rule)]
     for _ in range(_DEEPEST_TREE):
         level = [child for branch in level for child in branch.children if isinstance(child, Tree)]
         if not level:
-            return
-    raise too_deep(start)
+            return parsed
+    return None
+
+
+# Each edit of a rulebook reads it again, and nearly all its lines are as they were.
+_remembered_parse = lru_cache(maxsize=1024)(_parse)
 
 
 def _what_is_missing(text: str, rule: str) -> str:
@@ -132,7 +138,7 @@ def parse_part(source: str, start: int, text: str, rule: str) -> Any:
     """Parse `text`, the prepared form of the part of `source` that begins at `start`."""
     _check_size(text, start)
     try:
-        parsed = _parser().parse(text, start=rule)
+        parsed = (_remembered_parse if len(text) <= _SHORT else _parse)(text, rule)
     except UnexpectedToken as error:
         raise _unexpected(error, source, start, text, rule) from None
     except UnexpectedCharacters as error:
@@ -140,7 +146,8 @@ def parse_part(source: str, start: int, text: str, rule: str) -> Any:
             raise fault(start + (error.pos_in_stream or 0), *said) from None
         mend = "Close the quotes on the same line." if error.char in "\"'" else "Remove it."
         raise fault(start + (error.pos_in_stream or 0), f"{error.char!r} has no meaning here.", mend) from None
-    _check_depth(parsed, start)
+    if parsed is None:
+        raise too_deep(start)
     try:
         return (LineBuilder if rule == "line" else FormulaBuilder)(source, start).transform(parsed)
     except VisitError as error:

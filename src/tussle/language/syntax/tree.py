@@ -1,7 +1,7 @@
 """The tree that a formula is read into. `at` is a node's offset in the text, for errors."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Literal, dataclass_transform
 
 from tussle.language.values import Value
@@ -25,7 +25,7 @@ class Node(_Frozen):
             part = pending.pop()
             if isinstance(part, Node):
                 yield part
-                pending += (getattr(part, field.name) for field in fields(part))
+                pending += [getattr(part, name) for name in part.__match_args__]
             elif isinstance(part, tuple):
                 pending += part
 
