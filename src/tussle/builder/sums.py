@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from tussle.builder.template import Question
@@ -173,13 +173,16 @@ def _must_say_whose(nodes: list[tree.Node], stats: Mapping[str, Stat], whose: st
                     raise InputError(f"Whose {stat.label} is that?", mend)
 
 
-def _read(typed: str, stats: Mapping[str, Stat], question: Question) -> tuple[str, str]:
+@lru_cache(maxsize=256)
+def _read(typed: str, known: tuple[Stat, ...], whose: str, *, dice: bool, below_zero: bool) -> tuple[str, str]:
+    """Gives a sum as a formula and in words. It is kept, since every step reads all of her sums again."""
     if len(typed) > _LONGEST:
         raise InputError(f"This sum is too long: the limit is {_LONGEST} characters.")
+    stats = {fold(stat.label): stat for stat in known}
     typed = _spelled_out(typed, stats)
     if (ends := _RANGE.fullmatch(typed)) and int(ends[1]) < int(ends[2]):
         typed = f"{ends[1]}-{ends[2]}"
-    tokens = list(_tokens(typed.removeprefix("+").strip().replace("’", "'"), stats, question.whose))
+    tokens = list(_tokens(typed.removeprefix("+").strip().replace("’", "'"), stats, whose))
     codes = [code for code, _ in tokens]
     for place, part in enumerate(codes):  # A stat may say how many dice, or how large.
         after = "".join(codes[place + 1 : place + 2])
@@ -197,17 +200,17 @@ def _read(typed: str, stats: Mapping[str, Stat], question: Question) -> tuple[st
             raise InputError(f"{quoted(typed)} is not a sum that Tussle can read.", "Put a sign before each bracket.")
         if isinstance(node, tree.Name) and node.name in (*_FUNCTIONS, "d") and f"{{{node.name}}}" not in code:
             raise InputError(f"{quoted(node.name)} needs brackets after it.", _EXAMPLE)
-        if isinstance(node, tree.Dice | tree.Between) and not question.dice:
+        if isinstance(node, tree.Dice | tree.Between) and not dice:
             raise InputError("Dice can't be used here.", "Use numbers and stats.")
     try:
         roll_formula(re.sub(r"\{\w+\}[\w.]*", "7", code).replace("!", ""), _HIGHEST, stored=True)
     except TussleError as error:
         raise InputError(error.problems[0].cause, _EXAMPLE) from None
-    if question.whose in ("me", "foe"):
-        _must_say_whose(nodes, stats, question.whose)
-    if question.min == 0 and re.fullmatch(rf"-(?:[\d.]+|{_DICE})", code):
+    if whose in ("me", "foe"):
+        _must_say_whose(nodes, stats, whose)
+    if not below_zero and re.fullmatch(rf"-(?:[\d.]+|{_DICE})", code):
         raise InputError("This can't be below 0.", "Write it with no minus. Healing has its own box.")
-    return code.replace(f"{{{_UNSAID}}}", "{foe}" if question.whose == "foe" else "{me}"), words
+    return code.replace(f"{{{_UNSAID}}}", "{foe}" if whose == "foe" else "{me}"), words
 
 
 class Sum:
@@ -224,9 +227,10 @@ class Sum:
 
     @cached_property
     def _parsed(self) -> tuple[str, str]:
-        own = [Stat(label, code) for label, code in self.question.names.items()]
+        asked = self.question
         with self._gathering():
-            return _read(self.typed, {fold(stat.label): stat for stat in (*own, *self._sheet())}, self.question)
+            known = (*(Stat(label, code) for label, code in asked.names.items()), *self._sheet())
+            return _read(self.typed, known, asked.whose, dice=asked.dice, below_zero=asked.min != 0)
         return "1", "1"  # It stands in, so that the other answers can still be judged.
 
     @property

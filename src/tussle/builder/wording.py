@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, MutableMapping
 from functools import cache
 from typing import Any
 
@@ -72,9 +72,15 @@ def _plain(value: object) -> object:
     return str(value).lower() if isinstance(value, bool) else value
 
 
+class _Jinja(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Gives a plain dict. Jinja's ChainMap is copied at each run, which takes longer than a short expression."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def _jinja() -> Environment:
-    jinja = Environment(
+    jinja = _Jinja(
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_plain, extensions=["jinja2.ext.do"]
     )
     jinja.filters |= {"key": key_of, "word": _word, "group": group, "list_of": _list, "either": _either}
