@@ -22,6 +22,8 @@ def _sqlite(folder: Path) -> dict[str, Any]:
         # A transaction takes the write lock as it starts, so that two never read the same step and both play it.
         "transaction_mode": "IMMEDIATE",
         "timeout": WAIT_SECONDS,
+        # The site has several hundred queries, and by default only the last 128 stay prepared.
+        "cached_statements": 1024,
         # Some builds default to a setting with which a power cut undoes rolls that were already shown.
         # On macOS, only fullfsync makes the drive empty its own cache.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;",
