@@ -1,6 +1,7 @@
 import gc
 import os
 import sys
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -12,9 +13,21 @@ from tests.postgresql import scratch_cluster
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 gc.set_threshold(50_000)
+# As the `tussle` command does: NumPy's threads spin while they wait, on cores that other workers need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Workers take whole files in this order, so that the run ends on short ones and no core is left idle.
 SLOWEST_FIRST = ["site/pages", "page", "browser", "releases", "site", "builder", "odds", "lint"]
+
+
+class _Folder(pytest.Package):
+    def setup(self):
+        """There is no __init__.py to import."""
+
+
+def pytest_collect_directory(path, parent):
+    """Makes tests/browser a package to pytest, so that a fixture can last for just that folder."""
+    return _Folder.from_parent(parent, path=path) if path == Path(__file__).with_name("browser") else None
 
 
 def _mark_for_postgresql(items):

@@ -28,8 +28,8 @@ _PATIENCE = 30_000
 
 
 # While Playwright is open, this thread has a running event loop, which Django and asyncio.run object to.
-# So it lasts for one module, and never into other tests.
-@pytest.fixture(scope="module")
+# So it lasts for this folder, and never into other tests.
+@pytest.fixture(scope="package")
 def chromium(django_db_setup, live_server):
     program = find_chromium()
     if not program:
