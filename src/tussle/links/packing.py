@@ -23,9 +23,9 @@ _COMMON = (
     b'"}]},"actions":[{},{"by":0,"move":"Pass"},{"by":1,"move":0,"target":0,"claims":{":true},"rolled":true},{"by":0,'
 )
 """What most links say, which deflate is given beforehand."""
-_CODE = re.compile(rf"fight([0-9]{{1,4}})x([0-9A-Za-z]*+(?:\s++[{_DIGITS}]++\b)*+)")
+_CODE = re.compile(rf"fight([0-9]{{1,4}})x([0-9A-Za-z]*+(?>\s++[{_DIGITS}]++\b)*+)")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]|<wbr ?/?>")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_STRING = re.compile(r'"(?>[^"\\]|\\.)*+"?', re.DOTALL)
 COPY_AGAIN = "Open the link from the post itself, or ask whoever posted it to post it again."
 
 

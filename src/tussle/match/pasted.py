@@ -7,7 +7,7 @@ from html import unescape
 
 from tussle.render.markup import BEFORE_TAGS
 
-_ENTITY = re.compile(r"&(?:amp;)*+(#?\w{1,10};)?")
+_ENTITY = re.compile(r"&(?>amp;)*+(#?\w{1,10};)?")
 _MARKDOWN_OR_UNSEEN = re.compile(r"[\\*\xad\u200b-\u200d\u2060\u2063\ufe0e\ufe0f\ufeff]")
 _PARTING = "br|p|div|li|tr|quote|blockquote|code|pre|spoiler|center|left|right|align|indent"
 _INLINE = "a|b|i|u|em|strong|span|font|size|colou?r|url|img"

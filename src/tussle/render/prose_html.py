@@ -29,7 +29,7 @@ _MEDIA = {"img": "picture", "youtube": "video", "video": "video", "audio": "soun
 _COLOUR = re.compile(r"""(?<![\w-])colou?r *+[=:][ "']*+(#?\w++(?:\([^()]*+\))?)""", re.IGNORECASE)
 _STYLED = {"b": re.compile(r"font-weight *+: *+(?:bold|[6-9]00)"), "i": re.compile(r"font-style *+: *+italic")}
 _QUOTED_WRITER = re.compile(r"""(?:^|\s(?:author|name)) *+= *+["']?@?([^"',;=]{1,60}?)(?:["',;]|\s\w++=|$)""")
-_QUOTED_LINES = re.compile(r"(?:^>(?![._]&lt;|:[()]|!).*+\n?)++", re.MULTILINE)
+_QUOTED_LINES = re.compile(r"(?>^>(?![._]&lt;|:[()]|!).*+\n?)++", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _SPACE_AT_BOX = re.compile(r"(?<!\s)\s*+(</?(?:div|blockquote|hr)>|</cite>)(?:\s*\n)?|(<br>) *+\n")
 

@@ -12,7 +12,7 @@ from tussle.text.prose import BLOCK_CLOSES, BLOCK_OPENS, defused, uncounted, wor
 
 MARKUPS = {"bbcode": BBCODE, "markdown": MARKDOWN, "html": HTML, "plain": PLAIN}
 _STAND_IN = f"{BLOCK_OPENS}\n{BLOCK_CLOSES}"
-_LAST_LINE_IS_TAGS = re.compile(r"(?:\A|\n)(?:\[[^][\n]*+\]|<[^<>\n]*+>)++\Z")
+_LAST_LINE_IS_TAGS = re.compile(r"(?:\A|\n)(?>\[[^][\n]*+\]|<[^<>\n]*+>)++\Z")
 
 
 @dataclass(frozen=True)

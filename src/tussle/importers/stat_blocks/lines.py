@@ -10,8 +10,8 @@ from tussle.text import fold
 NAME = "name"
 StatKind = Literal["number", "flag", "list", "text"]
 
-_WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])++|\d++")
-_AMOUNT = r"[-+−]?\d++(?:[.,]\d++)*+(?: *+(?:/|out of) *+\d++)?"
+_WORD = re.compile(r"(?>[^\W\d_]|[\u0300-\u036f])++|\d++")
+_AMOUNT = r"[-+−]?\d++(?>[.,]\d++)*+(?: *+(?:/|out of) *+\d++)?"
 _LEADING_AMOUNT = re.compile(rf"[^\w+−-]*+({_AMOUNT}) *+")
 _AMOUNT_AND_ASIDE = re.compile(rf"({_AMOUNT}) *+(?:(?:points?|pts?)\b *+)?(\([^()\d]*+\)|[-–—,;] ++\D++)?[.!]?")
 _BRACKETED_AMOUNT = re.compile(rf"[(\[]({_AMOUNT})[)\]]")
@@ -41,9 +41,9 @@ _OTHER_LABEL = re.compile(
 )
 _LONGER_LABEL = re.compile(rf" ?(?:(\((?!(?:{_QUALIFIERS}|now|left)\b)[^()]{{1,30}}\))|/ ?\w++)(?=:)", re.IGNORECASE)
 # Pronouns, or a row of facts.
-_AFTER_NAME = re.compile(r" (?i:[(\[](?:s?he|they|it|any)(?: ?/ ?\w++)++[)\]])|(,| [-–—]) (?=[^:]{1,40}\1 [\da-z])")
+_AFTER_NAME = re.compile(r" (?i:[(\[](?:s?he|they|it|any)(?> ?/ ?\w++)++[)\]])|(,| [-–—]) (?=[^:]{1,40}\1 [\da-z])")
 _QUALIFIER = re.compile(rf"\b(?:{_QUALIFIERS})\W*+$", re.IGNORECASE)
-_COUNTS = re.compile(r"(?:\W*+\d++ ++[^\W\d]++)++\W*+")
+_COUNTS = re.compile(r"(?>\W*+\d++ ++[^\W\d]++)++\W*+")
 _WORKING = re.compile(r"\(?\d[^=:]{1,80}= *+\d++")
 
 

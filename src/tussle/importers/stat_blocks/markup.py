@@ -13,7 +13,7 @@ _UNSEEN = re.compile(f"\x1b\\[[0-9;]*+m|[\u00ad\u200b\u200e\u200f\u2060\ufeff{_B
 _LABEL_END = re.compile(r":(?:\*\*|[<\[]/\w++[>\]])? *+\Z")
 _VALUE_END = re.compile(r" *+(?:[|\n]|\Z)")
 _FENCE = re.compile(r"^```[a-z]*+$|```")
-_MARGIN = re.compile(r"(?:(?:>++|#{1,6}+|-#) ++)*+(?P<bullet>[-*+–—] ++|[•·◦▪‣●] *+|[0-9]{1,2}[.)] ++)?")
+_MARGIN = re.compile(r"(?>(?:>++|#{1,6}+|-#) ++)*+(?P<bullet>[-*+–—] ++|[•·◦▪‣●] *+|[0-9]{1,2}[.)] ++)?")
 _EMPHASIS = re.compile(r"(?<!\\)(\*{1,3}+|`|\|\|)(?=\S)(.{1,300}?)\1|(?<![\w\\])(_{1,3}+)(?=\S)(.{1,300}?)\3(?![^\W_])")
 _CELL = re.compile(r"(?<!:)//++|[|•·│¦┃║‖\uff5c∙⋅]|(?<= )(?:(?<!\b[Nn] )[/~](?= ++[^\d ])|(?:::|[✦✧❖◆◇♦⋆★☆])(?= ))")
 # A label that is marked out as one ends the value before it, whatever its words.
@@ -25,7 +25,7 @@ _MARKED_LABEL = re.compile(
     rf"|(?<=[^\W_])  ++(?={_LABEL}: )",
     re.IGNORECASE,
 )
-_ALIGNED = re.compile(r"^ *+[\w/]++(?:  ++[\w/]++){2,}+ *+$", re.MULTILINE)  # a table made with spaces
+_ALIGNED = re.compile(r"^ *+[\w/]++(?>  ++[\w/]++){2,}+ *+$", re.MULTILINE)  # a table made with spaces
 
 
 @dataclass(frozen=True)

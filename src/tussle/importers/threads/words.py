@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from tussle.text import fold
 
-_TOKEN = re.compile(r"(?:(?<!\w)[-−])?[0-9]++(?:\.[0-9]++)?|(?:[^\W\d_]|[\u0300-\u036f])++|\S")
+_TOKEN = re.compile(r"(?:(?<!\w)[-−])?[0-9]++(?:\.[0-9]++)?|(?>[^\W\d_]|[\u0300-\u036f])++|\S")
 _NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,6})?")
 
 

@@ -66,8 +66,8 @@ def check_list_length(text: str, key: str, most: int) -> None:
         filler = rf"""[^"'\#\[\]{{}}]++ | {STRING} | \#[^\n]*+"""
         inside = filler
         for _ in range(_LEVELS_IN_AN_ITEM):
-            inside = rf"{filler} | [\[{{] (?:{inside})*+ [\]}}]"
-        item = re.compile(rf"(?:{filler})*+ \{{ (?:{inside})*+ \}}", re.VERBOSE | re.DOTALL)
+            inside = rf"{filler} | [\[{{] (?>{inside})*+ [\]}}]"
+        item = re.compile(rf"(?>{filler})*+ \{{ (?>{inside})*+ \}}", re.VERBOSE | re.DOTALL)
         end = start.end()
         for _ in range(most + 1):
             if not (found := item.match(text, end)):

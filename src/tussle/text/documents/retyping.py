@@ -9,7 +9,7 @@ from tussle.text.documents.tokens import STRING
 
 _DOUBLES, _SINGLES = '"“”„‟', "'‘’\u201a\u201b"
 _OPENERS = "“„‟"
-_SPACE = r"(?:[^\S\n]|[\u200b\u2060\ufeff])"
+_SPACE = r"(?>[^\S\n]|[\u200b\u2060\ufeff])"
 _PIECE = re.compile(
     rf"\#[^\n]*+|(?P<quote>[{_DOUBLES}{_SINGLES}])|(?P<spaces>{_SPACE}++)|(?P<word>[\w-]++)|.", re.DOTALL
 )

@@ -10,11 +10,11 @@ _LINE_START = r"^[^\w\n]*+"
 _DOUBLE_BRACKETS = re.compile(r"(\(\(|\)\))")
 _BRACKETED_LABEL = re.compile(rf"^ *+\(\( *+{_OOC}[.: ]*+\)\)", re.IGNORECASE | re.MULTILINE)
 _BRACKETED_NOTES = [
-    re.compile(rf"\{opens} *+{_OOC}[^\w{signs}]*+\w(?:[^{signs}]++|\{opens}[^{signs}]*+\{closes})*+\{closes}", re.I)
+    re.compile(rf"\{opens} *+{_OOC}[^\w{signs}]*+\w(?>[^{signs}]++|\{opens}[^{signs}]*+\{closes})*+\{closes}", re.I)
     for opens, closes, signs in (("(", ")", "()"), ("[", "]", r"\[\]"), ("{", "}", "{}"))
 ]
 _REST_OF_LINE = re.compile(
-    rf"(?:{_LINE_START}(?:{_OOC}|{_SPELT_OUT})|\b{_OOC}\.? *+:)(?:(?!\bb?ic:).)*+(?:b?ic:)?",
+    rf"(?:{_LINE_START}(?:{_OOC}|{_SPELT_OUT})|\b{_OOC}\.? *+:)(?>(?!\bb?ic:).)*+(?:b?ic:)?",
     re.IGNORECASE | re.MULTILINE,
 )
 _HEADING = re.compile(rf"{_LINE_START}(?:{_OOC}|out[ -]of[ -]character)(?: notes?| comments?)?[^\w,]*+$", re.I)

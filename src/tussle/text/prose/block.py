@@ -5,7 +5,7 @@ import re
 BLOCK_OPENS = "⚔ Tussle"
 BLOCK_CLOSES = "»"
 
-_MARKDOWN = r"(?:[\s*_~`#|\\\u200b\u2060\ufeff]|-#)*+"
+_MARKDOWN = r"(?>[\s*_~`#|\\\u200b\u2060\ufeff]|-#)*+"
 _SIGN, _NAME = BLOCK_OPENS.split()
 # Discord copies the sign out under its short name.
 _OPENING = re.compile(rf"{_MARKDOWN}(?:{_SIGN}|:crossed_swords:)[\ufe0e\ufe0f]?{_MARKDOWN}{_NAME}(?![^\W_])")

@@ -14,10 +14,10 @@ _HEX = r"[0-9a-f][\x00\x01]*+"
 _NAME = _GAP.join("Tussle")
 _IMITATIONS = [
     (re.compile(rf"⚔{_GAP}(?i:{_NAME})\x01*+(?![a-z])|{_NAME}\x01*+(?={_GAP}·)"), "(not the result of this post)"),
-    (re.compile(rf"{_GAP.join('seal')}{_GAP}(?=[a-f\x00\x01]*+[0-9])(?:{_HEX}){{8,}}+", re.IGNORECASE), "(no seal)"),
+    (re.compile(rf"{_GAP.join('seal')}{_GAP}(?=[a-f\x00\x01]*+[0-9])(?>{_HEX}){{8,}}+", re.IGNORECASE), "(no seal)"),
 ]
 _LOOKALIKES = str.maketrans("ТΤтѕЅеЕΕаАΑυսӏ•∙⋅・‧🗡", "TTTsSeEEaAAuul·····⚔")
-_SPELT_OUT = re.compile(r"&(?:amp;)*+#?\w{1,10};|:crossed_swords:")
+_SPELT_OUT = re.compile(r"&(?>amp;)*+#?\w{1,10};|:crossed_swords:")
 _SIGNS = re.compile(r"\]\([^()\s]*+\)|[*_~`|\\\[\]]")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TOO_FAINT = re.compile(r"(?:size|opacity) *+[=:][ \"']*+0(?!\.[1-9])|transparent", re.IGNORECASE)

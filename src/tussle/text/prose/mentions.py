@@ -9,7 +9,7 @@ from tussle.text.prose.tags import is_tag_name
 TAG_CHARACTERS = 50
 # No word starts with an underscore, which Markdown would read. A dot beside a space could make an address.
 _WORD = r"[^\W_]\w*+"
-_NAME = re.compile(rf"{_WORD}(?:[.-]{_WORD})*+|{_WORD}(?:[ '-]{_WORD})*+")
+_NAME = re.compile(rf"{_WORD}(?>[.-]{_WORD})*+|{_WORD}(?>[ '-]{_WORD})*+")
 _GROUP = re.compile(
     r"everyone|everybody|trust_level|(?:all|here|channel|online|staff|admins?|administrators?|mods?|moderators?|members"
     r"|players|users|group|team)(?![^\W_])"

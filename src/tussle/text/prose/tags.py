@@ -39,18 +39,18 @@ _DICE = re.compile(r"(?:roll|dice)(?:roll|r|v|er|result)?[0-9]*+")
 # Only a quoted value may hold a bracket. The bound keeps a long run of half-open tags from being read again and again.
 TAG = re.compile(
     r"""
-    (?: (?P<square>\[) | < ) (?P<slash>/?) (?P<name> [a-z][a-z0-9-]*+ | (?<=[\[/])\* ) (?::[a-z0-9]++)*+
-    (?P<rest> (?: [^<>\[\]=]++ | ="[^"]*+" | ='[^'\n]*+' | = ){0,64}+ ) (?(square)\]|>)
+    (?: (?P<square>\[) | < ) (?P<slash>/?) (?P<name> [a-z][a-z0-9-]*+ | (?<=[\[/])\* ) (?>:[a-z0-9]++)*+
+    (?P<rest> (?> [^<>\[\]=]++ | ="[^"]*+" | ='[^'\n]*+' | = ){0,64}+ ) (?(square)\]|>)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_FLAGS = r"(?:\s++(?:open|controls|autoplay|loop|muted|noshade|nowrap|hidden|allowfullscreen|scoped)\b)*+"
+_FLAGS = r"(?>\s++(?:open|controls|autoplay|loop|muted|noshade|nowrap|hidden|allowfullscreen|scoped)\b)*+"
 _ATTRIBUTES = re.compile(rf"{_FLAGS}(?:\s*+/?\Z|\s*+=|\s++[\w:-]++\s*+=)", re.IGNORECASE)
 _SETTING = re.compile(r"""\s++[\w:-]++=["']|=[^\s\d]""")
 _UNSHOWN = re.compile(
     r"""display *+: *+none|visibility *+: *+hidden|\shidden\s*+\Z|=["']?(?:ooc|out of character)\b""", re.IGNORECASE
 )
-_STYLE_SHEET = re.compile(r"(?:\s*+(?:[^\[<{}:;]{1,80}+\{\s*+)?[a-z-]++ *+:[^\[<;{}\n]++[;}][\s}]*+)++[\[<]/")
+_STYLE_SHEET = re.compile(r"(?>\s*+(?:[^\[<{}:;]{1,80}+\{\s*+)?[a-z-]++ *+:[^\[<;{}\n]++[;}][\s}]*+)++[\[<]/")
 _NAMES_SOMEBODY = re.compile(r"^\s*+=|cite|author|name|user|quote", re.IGNORECASE)
 # To the parser, the prose "salt&notes" holds an entity. So does "\&amp;", which is Markdown's way to write it out.
 _BARE_AMPERSAND = re.compile(r"(?<=\\)&|&(?!(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});|nbsp)")

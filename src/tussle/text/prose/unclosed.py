@@ -17,8 +17,8 @@ _VERBATIM = {
     "<": re.compile(r"<(?:!--.*?(?=-->|\Z)|(script|style|textarea|xmp)\b.*?(?=</\1>|\Z))(-->|</\w+>|)", re.I | re.S),
 }
 _HALF_TAG = re.compile(
-    r"""(?P<opens>[<\[])[a-z]++(?:\s++[\w-]++|="[^"]*+"|='[^']*+'){0,20}+"""
-    r"""=(?:(?P<quote>["'])(?:(?!(?P=quote)).)*+|[^<>\[\]"']*+)\Z""",
+    r"""(?P<opens>[<\[])[a-z]++(?>\s++[\w-]++|="[^"]*+"|='[^']*+'){0,20}+"""
+    r"""=(?:(?P<quote>["'])(?>(?!(?P=quote)).)*+|[^<>\[\]"']*+)\Z""",
     re.IGNORECASE | re.DOTALL,
 )
 _FENCE = re.compile(r"^ {0,3}(`{3,}+(?!.*`)|~{3,}+)(.*)", re.MULTILINE)

@@ -29,7 +29,7 @@ _URL = re.compile(rf"(?:(?:https?|ftp)://|\bwww\.(?=\w)|\bmailto:){_PATH}", re.I
 _BARE_DOMAIN = re.compile(
     rf"(?<![\w-])(?<![\w-]\.)(?:[\w-]++\.)+(?:[a-z]{{2,4}}/{_PATH}|(?:com|net|org|edu|gov|info|io|gg|uk)(?![\w-]))"
 )
-_EMAIL = re.compile(r"(?<![\w+-])(?<![\w+-]\.)[\w+-]++(?:\.[\w+-]++)*+@[\w-]++(?:\.[\w-]++)++")
+_EMAIL = re.compile(r"(?<![\w+-])(?<![\w+-]\.)[\w+-]++(?>\.[\w+-]++)*+@[\w-]++(?>\.[\w-]++)++")
 # Unicode calls these letters or digits: blank fillers, the information sign and keycap emoji.
 _FALSE_LETTERS = re.compile("[\u115f\u1160\u3164\uffa0\u2139]|[0-9]\ufe0f?\u20e3")
 _NOT_PLAIN = re.compile(r"[^\w\s!-~]")
@@ -38,8 +38,8 @@ _NOT_PLAIN = re.compile(r"[^\w\s!-~]")
 _UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _LETTER = rf"[^\W{_UNSPACED}]"
 _JOINT = r"['’‘\u00b4\u2010\u2011\u00b7&-]|(?<=\d)[.,:/](?=\d)"
-_INITIALS = rf"{_LETTER}(?:\.{_LETTER}(?!\w))++"
-_WORD = re.compile(rf"[{_UNSPACED}]\u30fc*+|(?:{_INITIALS}|{_LETTER}++)(?:(?:{_JOINT}){_LETTER}++)*+")
+_INITIALS = rf"{_LETTER}(?>\.{_LETTER}(?!\w))++"
+_WORD = re.compile(rf"[{_UNSPACED}]\u30fc*+|(?:{_INITIALS}|{_LETTER}++)(?>(?:{_JOINT}){_LETTER}++)*+")
 
 _NOT_HERS = "\u2063"  # an invisible separator, after each word of a board's markup around a block
 _MOST_MARKS_TRIED = 100  # Each try reads the whole text again.
