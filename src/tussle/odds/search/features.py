@@ -12,7 +12,7 @@ from tussle.odds.vector.number import Vector
 Features: TypeAlias = dict[Hashable, Any]
 MAIN_POOL, ANY = "main pool", "any"
 _BENDS = (0.25, 0.5, 0.75)
-"""Shares of health at which a worth may change its slope, as that of a heal does."""
+"""Shares of the main pool at which a worth may change its slope, as that of a heal does."""
 
 
 def as_float(number: Value) -> Any:
@@ -31,9 +31,9 @@ def of_fighter(fight: Fight, who: int) -> Features:
     found: Features = {"standing": 1.0}
     for name, (now, start, full) in fighter.pools.items():
         if name == bar and start > 0:
-            found[MAIN_POOL] = health = _clipped(as_float(now) / float(full or start), 0.0, 2.0)
+            found[MAIN_POOL] = level = _clipped(as_float(now) / float(full or start), 0.0, 2.0)
             for share in _BENDS:
-                found["below", share] = _clipped(1 - health / share, 0.0, 1.0)
+                found["below", share] = _clipped(1 - level / share, 0.0, 1.0)
         else:
             found["pool", name] = as_float(now)
     for effect in fighter.effects:
