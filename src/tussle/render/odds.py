@@ -16,7 +16,7 @@ from tussle.rulebook import PASS
 from tussle.text import counted, either
 
 _RANGES = "Each range is a 95% interval: 19 times in 20, it holds the true chance."
-_RANGES_OF_A_SEARCH = "Each range is a 95% interval for the luck of the dice."
+_ROUGH = "The chances are rough, and can be several points off."
 _NEVER = 1e-12
 _BAR = 20
 _MOST_ROWS = 30
@@ -39,12 +39,23 @@ def percent(chance: float) -> str:
     return "under 0.1%" if chance < 0.0005 else "over 99.9%" if chance >= 0.9995 else f"{chance + _HALF_UP:.1%}"
 
 
+def roughly(chance: float) -> str:
+    """Writes an estimate as a whole percentage, which never reads as certain."""
+    whole = round(100 * chance)
+    return "under 1%" if whole < 1 else "over 99%" if whole > 99 else f"≈\N{NO-BREAK SPACE}{whole}%"
+
+
 def _with_interval(chance: float, samples: int) -> str:
     if not samples:
         return percent(chance)
     low, high = interval(chance, samples)
     # Rounded outwards, so that a sample never reads as certain.
     return f"{percent(chance)} ({floor(1000 * low) / 10}% to {ceil(1000 * high) / 10}%)"
+
+
+def _chance_in(odds: Odds, chance: float) -> str:
+    # A search errs by far more than its dice do, so their interval would promise too much.
+    return roughly(chance) if odds.samples and odds.play.best else _with_interval(chance, odds.samples)
 
 
 def outcomes(odds: Odds) -> list[Row]:
@@ -56,7 +67,7 @@ def outcomes(odds: Odds) -> list[Row]:
         ("Still going when given up", odds.cut_short),
     ]
     rows += [(label, chance) for label, chance in others if chance > _NEVER]
-    return [Row(label, chance, _with_interval(chance, odds.samples)) for label, chance in rows]
+    return [Row(label, chance, _chance_in(odds, chance)) for label, chance in rows]
 
 
 def length_in_words(length: Length | None) -> str:
@@ -104,7 +115,17 @@ def _assumed(odds: Odds, plans: Sequence[Plan]) -> Iterator[str]:
         yield "The judge's marks are made up: each is as likely as any other, with no penalties."
 
 
-def remarks(odds: Odds, plans: Sequence[Plan]) -> list[str]:
+def _method(odds: Odds, to_repeat: bool) -> str:
+    if not odds.samples:
+        return "These odds are exact."
+    fights, error = counted(odds.samples, "fight"), _ROUGH if odds.play.best else _RANGES
+    if to_repeat:
+        return f'Estimated from {fights} with the seed "{odds.seed}", because {odds.why_sampled}. {error}'
+    return f"This is too big to work out exactly, so it is an estimate from {fights}. {error}"
+
+
+def remarks(odds: Odds, plans: Sequence[Plan], *, to_repeat: bool = False) -> list[str]:
+    """`to_repeat` adds a sample's seed and cause, which only one who runs the command can use."""
     said = [length_in_words(odds.length)]
     if odds.endless > max(odds.cut_short, _NEVER):
         said.append(
@@ -114,12 +135,7 @@ def remarks(odds: Odds, plans: Sequence[Plan]) -> list[str]:
         )
     if odds.cut_short:
         said.append(f"A fight is given up after {limits.ODDS_ACTIONS:,} actions, or when the work runs out.")
-    if odds.samples:
-        sample = f'Estimated from {counted(odds.samples, "fight")} with the seed "{odds.seed}"'
-        said.append(f"{sample}, because {odds.why_sampled}. {_RANGES_OF_A_SEARCH if odds.play.best else _RANGES}")
-    else:
-        said.append("These odds are exact.")
-    return [*filter(None, said), *_assumed(odds, plans)]
+    return [*filter(None, said), _method(odds, to_repeat), *_assumed(odds, plans)]
 
 
 def _bar(share: float) -> str:
@@ -133,7 +149,7 @@ def _table(rows: Sequence[Row], bars: bool, full: float = 1) -> Iterator[Line]:
 
 
 def odds_lines(odds: Odds, plans: Sequence[Plan], bars: bool) -> list[Line]:
-    return [*_table(outcomes(odds), bars), *((remark,) for remark in remarks(odds, plans))]
+    return [*_table(outcomes(odds), bars), *((remark,) for remark in remarks(odds, plans, to_repeat=True))]
 
 
 def _amounts(blow: MoveOutcome, sign: int) -> str:
@@ -169,12 +185,12 @@ def advice_row(advice: Advice | PickAdvice) -> AdviceRow:
     move = advice.label + (f" on {advice.action.target}" if advice.action.target else "")
     if isinstance(advice, PickAdvice):
         often = f"play it {percent(advice.share)} of the time" if advice.share > _NEVER else "leave it out"
-        return AdviceRow(move, advice.score, percent(advice.score), often)
+        return AdviceRow(move, advice.score, (percent if advice.exact else roughly)(advice.score), often)
     odds, said = advice.odds, [blow_in_words(advice.blow)]
     # Best play counts these as half a win, so without them its order of moves would make no sense.
     if odds.play.best and (nobody := odds.draw + odds.endless) > _UNSEEN:
-        said.append(f"nobody wins {percent(nobody)} of the time")
-    return AdviceRow(move, advice.wins, _with_interval(advice.wins, odds.samples), " · ".join(filter(None, said)))
+        said.append(f"nobody wins {(roughly if odds.samples else percent)(nobody)} of the time")
+    return AdviceRow(move, advice.wins, _chance_in(odds, advice.wins), " · ".join(filter(None, said)))
 
 
 def advice_remark(advice: Sequence[Advice | PickAdvice]) -> str:
@@ -182,7 +198,7 @@ def advice_remark(advice: Sequence[Advice | PickAdvice]) -> str:
         return ""
     play = advice[0].play if isinstance(advice[0], PickAdvice) else advice[0].odds.play
     exact = all(one.exact if isinstance(one, PickAdvice) else not one.odds.samples for one in advice)
-    how = "exact" if exact else "estimates" if play.best else "sampled, with 95% intervals"
+    how = "exact" if exact else "rough estimates" if play.best else "sampled, with 95% intervals"
     plays = "everyone plays their best" if play.best else "each fighter follows its tactic"
     said = f"The chances to win are {how}. They hold if {plays} afterwards, with {bonuses_in_words(play)}."
     if isinstance(advice[0], PickAdvice):

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from tussle.match import SeatView
 from tussle.practice import Rated, Review, usual_actions
-from tussle.render.odds import percent
+from tussle.render.odds import percent, roughly
 from tussle.widgets.html import widget
 from tussle.widgets.moves import Card, cards
 from tussle.widgets.posted import Posted
@@ -42,9 +42,7 @@ def _dots(review: Review, worst: Rated | None) -> list[Dot]:
 
 
 def review_html(review: Review) -> Markup:
-    def chance(share: float) -> str:
-        return percent(share) if review.exact else f"≈\N{NO-BREAK SPACE}{min(99, max(1, round(100 * share)))}%"
-
+    chance = percent if review.exact else roughly
     worst = next(iter(review.mistakes), None)
     dots = _dots(review, worst)
     slight = worst is not None and chance(worst.with_played) == chance(worst.with_best)
