@@ -129,7 +129,10 @@ def test_a_second_tap_and_an_old_tab_play_nothing(player):
 
 def test_a_harder_one_has_the_same_fighters_and_new_dice(player):
     player.start(level="easy")
-    assert "You forfeited" in player.forfeit()
+    assert "to move" in player.look()
+    text = player.forfeit()
+    assert "You forfeited" in text
+    assert "to move" not in text
     last = Practice.objects.get()
     player.client.post(reverse("practice-again", args=[last.pk]), {"level": player.page.context["harder"]})
     new = Practice.objects.latest("pk")
@@ -193,7 +196,8 @@ def test_a_player_meets_a_boss_only_once_its_event_shows_it():
     assert "Wyrm" not in html_of(player.client.get(START))
     sent = {"mine": player.character.pk, "against": f"beast-{beast.pk}", "level": "easy"}
     assert player.client.post(START, sent).context["form"].errors.keys() == {"against"}
-    event = events.announce(place.staff, beast, Terms())
+    event, _ = (events.announce(place.staff, beast, Terms()) for _ in range(2))
+    assert html_of(player.client.get(START)).count("Wyrm") == 1
     assert "<i>Wyrm" in player.start(against=f"event-{event.pk}")
     assert "<i>Wyrm" not in html_of(player.page)
 

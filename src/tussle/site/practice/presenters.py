@@ -1,5 +1,6 @@
 """A practice, shaped for its page."""
 
+from dataclasses import replace
 from typing import Any
 
 from tussle.engine import status
@@ -19,11 +20,13 @@ def _turns(match: Match, since: int) -> list[list[tuple[bool, Line]]]:
 
 
 def fight_so_far(practice: Practice, match: Match) -> dict[str, Any]:
-    fight = match.fight
+    fight, now = match.fight, status(match.fight)
+    if practices.is_over(practice, match):
+        now = replace(now, waiting_for=())
     return {
         "practice": practice,
         "names": fight.names,
-        "standing": standing(fight.setup.rulebook, status(fight), practices.pictured(practice, fight.names)),
+        "standing": standing(fight.setup.rulebook, now, practices.pictured(practice, fight.names)),
         "news": _turns(match, latest(match)),
         "log": _turns(match, 0),
     }

@@ -24,10 +24,11 @@ from tussle.widgets.practice import practice_cards
 def start(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     community, asked = community_for(actor, slug, Role.PLAYER), request.GET
     own = characters.acted_for(actor, community)
-    form = PracticeForm(community, posted(request), own, practices.bosses(actor, community))
+    against = request.POST.get("against") or asked.get("against", "twin")
+    form = PracticeForm(community, posted(request), own, practices.bosses(actor, community, against))
     form.initial["mine"] = asked.get("mine") or characters.first_own(actor, own)
     form.initial["opponent"] = asked.get("opponent")
-    form.initial["against"] = "roster" if "opponent" in asked else asked.get("against", "twin")
+    form.initial["against"] = "roster" if "opponent" in asked else against
     if form.is_valid():
         with form.attempt() as typed:
             terms = {"bonuses": typed.get("bonuses") != "none", "options": form.options(), **form.limit()}

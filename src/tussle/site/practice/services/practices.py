@@ -28,11 +28,14 @@ THINKING = "practice"
 _KEPT = timedelta(days=7)
 
 
-def bosses(actor: Actor, community: Community) -> dict[str, Mapping[str, Any]]:
-    """The sheets that she may see: the boss of each open event, and for staff the bestiary."""
+def bosses(actor: Actor, community: Community, asked: str) -> dict[str, Mapping[str, Any]]:
+    """The sheets that she may see: the boss of each open event, and for staff the bestiary. Each name comes once."""
     beasts = {f"beast-{one.pk}": one.sheet for one in bestiary.offered(actor, community)}
     seats = (bout.seats.first() for bout in events.open_in(community))
-    return {f"event-{seat.bout_id}": seat.sheet for seat in seats if seat} | beasts
+    sheets = {f"event-{seat.bout_id}": seat.sheet for seat in seats if seat} | beasts
+    # Of namesakes the last stays: the one asked for, or else the bestiary's, which is up to date.
+    by_name = {sheets[key]["name"]: key for key in [*sheets, asked] if key in sheets}
+    return {key: sheets[key] for key in by_name.values()}
 
 
 def replayed(practice: Practice) -> Match:
