@@ -91,11 +91,12 @@ def test_a_weak_move_that_comes_at_a_level_does_not_make_its_better_a_fault():
     assert [fault[:2] for fault in found.before.faults] == [("never", "Pat")]
 
 
-def test_a_move_that_pays_only_for_a_build_that_nobody_has_is_no_fault():
+@pytest.mark.parametrize("sheet", [{"arm": 3, "wit": 1}, {"arm": 1, "wit": 5}])
+def test_a_move_that_suits_one_build_is_no_fault_whichever_build_the_roster_has(sheet):
     stats = 'sheet.arm.type = "whole"\nsheet.wit.type = "whole"\n[kinds.blow]'
     game = GAME.replace("[kinds.blow]", stats).replace("move.bonus", "me.arm")
     wit = 'Taunt = { targets = "opponents", does = "if d2 == 1: foe loses d3 + me.wit grit" }'
-    found = found_in(game + wit, [{"level": 1, "arm": 3, "wit": 1}] * 2)
+    found = found_in(game + wit, [{"level": 1} | sheet] * 2)
     assert not {"always", "never"} & set(verdicts(found).values())
 
 

@@ -12,7 +12,7 @@ from tussle.language import as_whole
 from tussle.odds.balance.builds import spaced
 from tussle.odds.balance.duels import DuelSimulator, Written
 from tussle.odds.balance.holders import holder_of
-from tussle.odds.balance.moves import scores_without, second_chances, uses_in
+from tussle.odds.balance.moves import scores_without, second_chances, unwanted_by, uses_in
 from tussle.odds.balance.pool import Experiment
 from tussle.odds.balance.ratings import MoveUse, Rating, rate
 from tussle.odds.balance.result import Study
@@ -69,6 +69,9 @@ class MoveStudy:
         self._made_up.append(values | {"name": f"a made-up sheet with {', '.join(fields)}"})
         return self._made_up[-1]
 
+    def _holders(self, likes: Sequence[Written], move: str) -> list[Written]:
+        return [sheet for like in likes if (sheet := self._holder(like, move, least=False))]
+
     def _ratings(self) -> dict[str, Rating]:
         return rate(self._game.rulebook, self._uses)
 
@@ -92,13 +95,17 @@ class MoveStudy:
         return list(sheets.values()), least
 
     def _second_look(self, foes: Sequence[Written], least: dict[str, Written]) -> None:
-        """A move may be of use only to another build, or only against some foe."""
-        doubted = [move for move, one in self._ratings().items() if one.verdict != "only" and one.slight]
+        """A move may be of use only to another build or against some foe, or be the answer only for one build."""
+        ratings = self._ratings()
+        doubted = [move for move, one in ratings.items() if one.verdict != "only" and one.slight]
         doubted = [move for move in doubted if move in least and not self._is_forced(move)]
         experiments, tried = [], {(use.sheet, use.foe) for use in self._uses}
-        likes = [*_lopsided(self._game, self._study), self._varied[0]] if doubted else []
+        lopsided = [*_lopsided(self._game, self._study)]
+        for move in (move for move, one in ratings.items() if one.verdict == "always"):
+            work = partial(unwanted_by, self._simulator, move, self._holders(lopsided, move))
+            experiments.append(Experiment(f"a fighter with {move}", work))
         for move in doubted:
-            holders = filter(None, (self._holder(like, move, least=False) for like in likes))
+            holders = self._holders([*lopsided, self._varied[0]], move)
             pairs = [*((one, one) for one in holders), *((least[move], foe) for foe in foes)]
             duels = {names: pair for pair in pairs if (names := (pair[0]["name"], pair[1]["name"])) not in tried}
             work = partial(second_chances, self._simulator, move, list(duels.values()), self._work / len(doubted))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from tussle.engine import open_fight, usual_moves
 from tussle.errors import TussleError
@@ -122,6 +123,12 @@ def second_chances(
         if (work := work - simulator.effort.take_count()) <= 0 or not Rating("useful", tuple(uses)).slight:
             break
     return found
+
+
+def unwanted_by(simulator: DuelSimulator, move: str, fighters: Sequence[Written]) -> list[MoveUse]:
+    """Tries a move that seems always the answer on more sheets, and gives the first use that shows it is not."""
+    uses = (use for one in fighters for use in uses_in(simulator, one, one, ()))
+    return [*islice((use for use in uses if use.move == move and use.rivals and use.idle), 1)]
 
 
 def scores_without(simulator: DuelSimulator, fighter: Written, foe: Written, moves: Sequence[str]) -> list[float]:

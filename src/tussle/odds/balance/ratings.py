@@ -130,10 +130,12 @@ def _rating(rulebook: Rulebook, move: str, every: Sequence[MoveUse], dead: Mappi
         return Rating("never", uses)
     if ruled and (victims := _victims(own, dead, [*rulebook.moves])):
         return Rating("always", uses, victims)
-    if len(ruled) < len(contested) / 2 or all(use.plain for use in ruled):
+    earned = _is_earned(rulebook, move, every)
+    suits_only_some = not earned and any(use.idle for use in contested)
+    if suits_only_some or len(ruled) < len(contested) / 2 or all(use.plain for use in ruled):
         return Rating("useful", uses)
     losses = [use.loss - _DOUBT * use.estimated for use in contested if use.loss is not None]
-    decides = min(losses, default=0) >= _DECIDES_FIGHTS and not _is_earned(rulebook, move, every)
+    decides = min(losses, default=0) >= _DECIDES_FIGHTS and not earned
     # A defence that runs out only seems to be always picked, since the times without a choice are not counted.
     decides &= not (rulebook.moves[move].timing == "answer" and is_limited(rulebook.moves[move]))
     return Rating("always" if decides else "upgrade", uses)
