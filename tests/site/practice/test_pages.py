@@ -127,6 +127,13 @@ def test_a_second_tap_and_an_old_tab_play_nothing(player):
     assert (Practice.objects.get().actions, player.look()) == (actions, text)
 
 
+@pytest.mark.parametrize(("limit", "unit", "last"), [(2, "rounds", "Last round"), (3, "turns", "Last turn")])
+def test_a_limit_is_counted_down(player, limit, unit, last):
+    slow = characters.create(player.place.staff, player.place.community, FRAIL | {"name": "Slow", "swiftness": 1}, None)
+    assert f"{limit} {unit} left" in player.start(limit=limit, unit=unit, against="roster", opponent=slow.pk)
+    assert last in player.move("Pass")
+
+
 def test_a_harder_one_has_the_same_fighters_and_new_dice(player):
     player.start(level="easy")
     assert "to move" in player.look()
