@@ -20,5 +20,5 @@ def test_only_the_command_names_the_seed():
     assert "elm" in str(odds_lines(sampled(True), [], bars=False))
     assert remarks(sampled(True), []) == [
         "This is too big to work out exactly, so it is an estimate from 20,000 fights. "
-        "The chances are rough, and can be several points off."
+        "The chances are rough, and can be 10 points off or more."
     ]

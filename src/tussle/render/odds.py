@@ -16,7 +16,7 @@ from tussle.rulebook import PASS
 from tussle.text import counted, either
 
 _RANGES = "Each range is a 95% interval: 19 times in 20, it holds the true chance."
-_ROUGH = "The chances are rough, and can be several points off."
+_ROUGH = "The chances are rough, and can be 10 points off or more."
 _NEVER = 1e-12
 _BAR = 20
 _MOST_ROWS = 30
