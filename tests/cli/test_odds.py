@@ -132,6 +132,8 @@ def test_balance_writes_one_page_that_needs_nothing_else_and_tables(write, monke
             ("'=Sturdy", "0.713531282"),
             ("<b>Slight", "0.286468718"),
         ]
+    for name in ("best.png", "stat-2-after.png", "mine.png"):
+        Path("balance-report", name).touch()
     again = printed(
         "balance",
         "frith",
@@ -145,7 +147,8 @@ def test_balance_writes_one_page_that_needs_nothing_else_and_tables(write, monke
         "--usual-moves",
     )
     assert (again["play"], again["claims"], again["moves"]) == ("tactic", "none", [])
-    assert not Path("balance-report/moves.png").exists()
+    left = {path.name for path in Path("balance-report").iterdir()}
+    assert left & {"moves.png", "best.png", "stat-2-after.png", "mine.png"} == {"mine.png"}
     assert again["after"]["options"]["advantage_rounding"] == "nearest"
     assert again["changes"][0]["text"] == "Nobody's chances change."
 

@@ -30,7 +30,10 @@ from tussle.rulebook import Rulebook, load_rulebook
 from tussle.text import quoted
 
 _REPORT = "report.html"
-_PICTURE = re.compile(r"(?:moves|fighters|stats|lengths|matchups|gains)(?:-after)?\.png")
+_PART_OF_A_REPORT = re.compile(
+    r"(?:moves|fighters|stats|matchups)\.csv"
+    r"|(?:moves|fighters|stats|matchups|lengths|gains|best|worst|scores|choice-\d+|stat-\d+)(?:-after)?\.png"
+)
 _START_OF_A_REPORT = re.compile(rb'<!doctype html>\s*<html lang="en">\s*<head>\s*<meta charset="utf-8">')
 
 
@@ -91,7 +94,7 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
         try:
             _make_room(folder)
             for path in folder.iterdir() if files else ():
-                if _PICTURE.fullmatch(path.name):  # An earlier report's must not pass for this one's.
+                if _PART_OF_A_REPORT.fullmatch(path.name):  # An earlier report's must not pass for this one's.
                     path.unlink()
             for name, content in files.items():
                 (folder / name).write_bytes(content)
