@@ -4,7 +4,7 @@ The numbers are the pools, the waiting attacks, and labels for the parts that th
 as the effects of the fallen. If it does read one, the fights are split by it, so the guess decides only the speed.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from itertools import starmap
 from typing import Any
 
@@ -27,6 +27,13 @@ class _Unread:
 
     def read(self) -> Any:
         return self._parts[self._splitter.settle(self.labels)]
+
+    def about(self, topics: object) -> Any:
+        """For the engine's search through effects, which may be given more than it is after."""
+        return self.read()
+
+    def then(self, change: Callable[..., Any], *arguments: Hashable) -> Any:
+        return change(self.read(), *arguments)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.read(), name)
