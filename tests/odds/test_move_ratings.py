@@ -91,6 +91,12 @@ def test_a_weak_move_that_comes_at_a_level_does_not_make_its_better_a_fault():
     assert [fault[:2] for fault in found.before.faults] == [("never", "Pat")]
 
 
+def test_an_early_move_that_beats_a_later_one_is_weakened():
+    found = with_moves('Kick = { kind = "blow", level = 2, bonus = 6 }\nBite = { kind = "blow", level = 4, bonus = 3 }')
+    assert [one.do for one in advice(found)] == ["Change Kick's hits from 3 to 2."]
+    assert not after_its_fix(found).before.faults
+
+
 @pytest.mark.parametrize("sheet", [{"arm": 3, "wit": 1}, {"arm": 1, "wit": 5}])
 def test_a_move_that_suits_one_build_is_no_fault_whichever_build_the_roster_has(sheet):
     stats = 'sheet.arm.type = "whole"\nsheet.wit.type = "whole"\n[kinds.blow]'

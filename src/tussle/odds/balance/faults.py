@@ -12,7 +12,7 @@ from tussle.odds.balance.builds import usual_fighters
 from tussle.odds.balance.duels import DuelSimulator, Written
 from tussle.odds.balance.fixes import Reading, Search
 from tussle.odds.balance.moves import uses_in
-from tussle.odds.balance.ratings import MoveUse, Rating, rate
+from tussle.odds.balance.ratings import MoveUse, Rating, is_earned, rate
 from tussle.odds.balance.reading import code_in, gates_of, names_in
 from tussle.odds.balance.result import EVEN, STALEMATE, Duel, Fault, Study
 
@@ -38,11 +38,12 @@ def _always(move: str, victims: Sequence[str], simulator: DuelSimulator, duels: 
     return Reading(dead + still_rules, 0.5 - loss, own.estimated, picked)
 
 
-def _never(move: str, dead: Sequence[str], simulator: DuelSimulator, duels: Sequence[Pair]) -> Reading:
+def _never(move: str, spare: Sequence[str], step_up: bool, simulator: DuelSimulator, duels: Sequence[Pair]) -> Reading:
+    """These duels may do without the moves that are `spare`. One that is a `step_up` may be picked every time."""
     ratings = _rated(simulator, duels, ())
     own = ratings[move]
-    kills = any(one.verdict == "never" and name not in (move, *dead) for name, one in ratings.items())
-    if kills or all(use.rules for use in own.uses):
+    kills = any(one.verdict == "never" and name not in (move, *spare) for name, one in ratings.items())
+    if kills or (not step_up and all(use.rules for use in own.uses)):
         return Reading(-1)
     part = max(use.needed / use.offered for use in own.uses)
     return Reading(float(part < _REAL_PART), part, own.estimated)
@@ -118,9 +119,15 @@ def _of_moves(game: Game, study: Study, sheets: Mapping[str, Written]) -> Iterat
         yield Search(Fault("always", move), partial(_always, move, one.crowds_out), duels, len(duels), ladders)
     for move in (name for name in dead if not any(name in one.crowds_out for one in ratings.values())):
         duels = _duels_of(sorted(ratings[move].uses, key=lambda use: use.sheet != use.foe), sheets)[:_RIVALS]
-        others = {name for name, one in ratings.items() for pair in duels if _is_idle_for(one, pair)}
+        spare = {name for name, one in ratings.items() for pair in duels if _is_idle_for(one, pair)}
         ladders = tweaks.of_move(game.rulebook, move, weaken=False)
-        yield Search(Fault("never", move), partial(_never, move, sorted(others)), duels, 1, ladders)
+        # A move that is earned after the one that beats it is meant to replace that one, which may be too strong.
+        rival = ratings[name].uses if (name := ratings[move].beaten_by) else ()
+        if step_up := is_earned(game.rulebook, move, [use for use in rival if not use.idle]):
+            spare.add(name)
+            if not all(use.plain for use in rival):
+                ladders = [*tweaks.of_move(game.rulebook, name, weaken=True), *ladders]
+        yield Search(Fault("never", move), partial(_never, move, sorted(spare), step_up), duels, 1, ladders)
 
 
 def _is_idle_for(rating: Rating, pair: Pair) -> bool:

@@ -110,7 +110,7 @@ def _importance(use: MoveUse) -> tuple[float, ...]:
     )
 
 
-def _is_earned(rulebook: Rulebook, move: str, uses: Sequence[MoveUse]) -> bool:
+def is_earned(rulebook: Rulebook, move: str, uses: Sequence[MoveUse]) -> bool:
     """Whether some sheets lack it, and a new character cannot simply choose it."""
     if any(field.required and move in (rulebook.choices(field) or ()) for field in rulebook.sheet.values()):
         return False
@@ -130,7 +130,7 @@ def _rating(rulebook: Rulebook, move: str, every: Sequence[MoveUse], dead: Mappi
         return Rating("never", uses)
     if ruled and (victims := _victims(own, dead, [*rulebook.moves])):
         return Rating("always", uses, victims)
-    earned = _is_earned(rulebook, move, every)
+    earned = is_earned(rulebook, move, every)
     suits_only_some = not earned and any(use.idle for use in contested)
     if suits_only_some or len(ruled) < len(contested) / 2 or all(use.plain for use in ruled):
         return Rating("useful", uses)
