@@ -20,7 +20,7 @@ from tussle.odds.effort import Effort
 from tussle.odds.forecast import forecast
 from tussle.odds.opponent import Opponent
 from tussle.odds.play import Play, action_of
-from tussle.odds.search.estimate import estimated_odds
+from tussle.odds.search.estimate import Estimator
 from tussle.odds.start import Start
 from tussle.rulebook import rulebook_from_text
 
@@ -80,7 +80,7 @@ def estimates():
         began = time.process_time()
         for work in (usual.sample_work, usual.sample_work / 4):
             efforts = (replace(usual, sample_work=work, seed=seed) for seed in SEEDS)
-            errors = [abs(100 * estimated_odds(start, effort).score("A") - exact) for effort in efforts]
+            errors = [abs(100 * Estimator(effort).odds(start).score("A") - exact) for effort in efforts]
             cells.append(f"{fmean(errors):.1f} ({max(errors):.1f})")
         print(name, *cells, f"{(time.process_time() - began) / len(SEEDS) / 1.25:.1f}", sep=" | ", flush=True)
 

@@ -13,7 +13,7 @@ from tussle.lint import sample_fighters
 from tussle.odds.effort import Effort
 from tussle.odds.forecast import Forecaster, forecast
 from tussle.odds.play import Play
-from tussle.odds.search.estimate import Estimator, estimated_odds
+from tussle.odds.search.estimate import Estimator
 from tussle.odds.start import Start
 from tussle.rulebook import rulebook_from_text
 
@@ -28,6 +28,10 @@ moves.Poke.does = "foe loses d(me.might) grit"
 moves.Mend = { uses = 1, needs = { rule = "me.might == 5", message = "No." }, does = "me gains 15 grit" }
 """
 LITTLE = Effort(sample_work=1_500, samples=2_000)
+
+
+def estimated_odds(start, effort):
+    return Estimator(effort).odds(start)
 
 
 def best(text, *sheets, **play):

@@ -18,13 +18,13 @@ from tussle.odds.exact.cases import ExactCases
 from tussle.odds.exact.grid import main_pool
 from tussle.odds.forecast import Forecaster
 from tussle.odds.opponent import Opponent
-from tussle.odds.play import TACTICS, Play, best_aims, legal_aims
+from tussle.odds.play import TACTICS, Play, best_aims, legal_aims, play_aim
 from tussle.odds.result import Advice, MoveOutcome, PickAdvice
 from tussle.odds.sampling.cases import SampledCases
 from tussle.odds.sampling.sample import generator
 from tussle.odds.start import Start
 from tussle.odds.vector.number import settled
-from tussle.odds.vector.playing import play_aim, run_on
+from tussle.odds.vector.playing import run_on
 from tussle.odds.vector.splitter import Cases, Splitter, unless_failed
 
 _Cases = TypeVar("_Cases", bound=Cases)

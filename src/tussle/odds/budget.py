@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tussle import limits
 
 # These prices, and those where work is charged, are rough fits to profiles. They decide only when to give up.
+STEPS_IN_AN_ACTION = 400
 _CELLS_IN_AN_ACTION = 100_000
 _CELLS_KEPT_FOR_AN_ACTION = 1_000
 _UNITS_BETWEEN_REPORTS = 1_000

@@ -20,7 +20,7 @@ class Forecaster:
     def __init__(self, effort: Effort, starts: int = 1) -> None:
         self._effort, self._starts = effort, starts
         self._graph: Graph | None = None
-        self.solution, self.estimator = Solution(effort.budget()), Estimator(effort, starts)
+        self._solution, self._estimator = Solution(effort.budget()), Estimator(effort, starts)
         self._why_sampled = "" if effort.samples is None else "a sample was asked for"
 
     def odds(self, start: Start) -> Odds:
@@ -28,14 +28,14 @@ class Forecaster:
         if not self._why_sampled:
             try:
                 if start.play.best:
-                    return self.solution.odds(start, effort.charted)
+                    return self._solution.odds(start, effort.charted)
                 self._graph = self._graph or Graph(effort.budget(), start.play.claims)
                 return exact_odds(self._graph, start, effort.charted)
             except TooBigError as error:
                 self._why_sampled = str(error)
-                self._graph, self.solution = None, Solution(Budget(0))  # Lets go of their memory.
+                self._graph, self._solution = None, Solution(Budget(0))  # Lets go of their memory.
         if start.play.best:
-            return replace(self.estimator.odds(start), why_sampled=self._why_sampled)
+            return replace(self._estimator.odds(start), why_sampled=self._why_sampled)
         budget = Budget(inf if effort.samples else effort.sample_work / self._starts, effort.heartbeat)
         odds = sampled_odds(start, effort.samples or USUAL_SAMPLES, effort.seed, budget)
         return replace(odds, why_sampled=self._why_sampled)

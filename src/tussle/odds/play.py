@@ -5,7 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tussle.engine import NO_CLAIMS, Action, ActionContext, Aim, Fight, FightScope, legal, usual_moves
+from tussle.engine import (
+    NO_CLAIMS,
+    Action,
+    ActionContext,
+    Aim,
+    Fight,
+    FightScope,
+    legal,
+    make_move,
+    play_move,
+    usual_moves,
+)
 from tussle.errors import LimitError, RuleError
 from tussle.language import Number, Value, as_number
 from tussle.rulebook import DRAW, PASS, Move, Rulebook, as_written
@@ -106,6 +117,15 @@ def usual_claims(fight: Fight, aim: Aim) -> Mapping[str, Value]:
             if (worth := _worth(inner, move, name, value)) > best:
                 best, claims[name] = worth, value
     return claims
+
+
+def play_aim(scope: FightScope, aim: Aim, claims: bool = False) -> None:
+    """Makes a legal move, with the usual bonuses if `claims`."""
+    fight = scope.context.fight
+    if move := scope.rulebook.moves.get(aim.move):
+        make_move(scope, aim.who, move, aim.target, usual_claims(fight, aim) if claims else NO_CLAIMS)
+    else:
+        play_move(scope, aim.action(fight))
 
 
 def action_of(fight: Fight, aim: Aim, play: Play) -> Action:

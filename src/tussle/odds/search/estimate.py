@@ -60,7 +60,3 @@ class Estimator:
             if who < len(uses):
                 uses[who][move] = Use(times / fights, *[played[who, move] / fights] * 2)
         return uses
-
-
-def estimated_odds(start: Start, effort: Effort) -> Odds:
-    return Estimator(effort).odds(start)

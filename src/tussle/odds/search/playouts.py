@@ -8,26 +8,22 @@ from random import Random
 from typing import NamedTuple
 
 from tussle.engine import (
-    NO_CLAIMS,
     ActionContext,
     Aim,
     Fight,
     FightScope,
     advance,
     choice_of,
-    make_move,
     make_up,
-    play_move,
     tactic_aim,
     use_marks,
 )
 from tussle.errors import TussleError
 from tussle.language import QuietContext
-from tussle.odds.budget import Budget
-from tussle.odds.play import Play, aims_of, legal_aims, moves_to_try, timing, usual_claims
+from tussle.odds.budget import STEPS_IN_AN_ACTION, Budget
+from tussle.odds.play import Play, aims_of, legal_aims, moves_to_try, play_aim, timing
 from tussle.rulebook import PASS
 
-_WORK_IN_AN_ACTION = 400
 _ENDLESS_REPEATS = 12
 _WHIMS = 30
 """Of a hundred moves in a playout."""
@@ -135,15 +131,12 @@ class Playouts:
                 if not advance(scope):
                     break
         finally:
-            self.budget.spend(0.8 + (work - evaluation.work_left) / _WORK_IN_AN_ACTION)
+            self.budget.spend(0.8 + (work - evaluation.work_left) / STEPS_IN_AN_ACTION)
         return context.fight
 
     def after(self, fight: Fight, aim: Aim, luck: Luck) -> Fight:
         luck.turn_to((fight.round, aim.who, timing(fight, aim)))
-        if (move := fight.setup.rulebook.moves.get(aim.move)) is None:
-            return self.run(fight, luck, lambda scope: play_move(scope, aim.action(fight)))
-        claims = usual_claims(fight, aim) if self.play.claims and move.claims else NO_CLAIMS
-        return self.run(fight, luck, lambda scope: make_move(scope, aim.who, move, aim.target, claims))
+        return self.run(fight, luck, lambda scope: play_aim(scope, aim, self.play.claims))
 
     def after_marks(self, fight: Fight, luck: Luck) -> Fight:
         luck.turn_to((fight.round, "marks"))

@@ -10,7 +10,6 @@ from immutabledict import immutabledict
 
 from tussle import limits
 from tussle.engine import (
-    NO_CLAIMS,
     ActionContext,
     ActiveEffect,
     Aim,
@@ -20,23 +19,21 @@ from tussle.engine import (
     Level,
     advance,
     bring_in,
-    make_move,
     make_up,
-    play_move,
     tactic_aim,
     use_marks,
 )
 from tussle.errors import TussleError
 from tussle.language import Die, EvalContext, Handful, Number, QuietContext, Value, check_sides
+from tussle.odds.budget import STEPS_IN_AN_ACTION
 from tussle.odds.exact.cases import ExactCases
-from tussle.odds.play import usual_claims
+from tussle.odds.play import play_aim
 from tussle.odds.start import Start
 from tussle.odds.vector.number import Vector, settled, whole_numbers
 from tussle.odds.vector.splitter import Cases, Splitter, unless_failed
 
 _Cases = TypeVar("_Cases", bound=Cases)
 _Result = TypeVar("_Result")
-_WORK_IN_AN_ACTION = 400
 _MOST_ANSWERS = 8
 Outcome: TypeAlias = Fight | TussleError
 Chooser: TypeAlias = Callable[[Splitter[Any], Any, Fight], Iterable[tuple[Any, Aim | TussleError]]]
@@ -100,15 +97,6 @@ def _pauses(context: ActionContext) -> bool:
     return nothing_waits(fight) and not context.decided
 
 
-def play_aim(scope: FightScope, aim: Aim, claims: bool = False) -> None:
-    """Makes a legal move, with the usual bonuses if `claims`."""
-    fight = scope.context.fight
-    if move := scope.rulebook.moves.get(aim.move):
-        make_move(scope, aim.who, move, aim.target, usual_claims(fight, aim) if claims else NO_CLAIMS)
-    else:
-        play_move(scope, aim.action(fight))
-
-
 def run_on(
     splitter: Splitter[Any], fight: Fight, first: Callable[[FightScope], object], *, carry_on: bool = True
 ) -> Fight:
@@ -120,7 +108,7 @@ def run_on(
         while going_on and not _pauses(scope.context) and advance(scope):
             pass
     finally:
-        splitter.budget.spend((limits.STEPS - evaluation.work_left) / _WORK_IN_AN_ACTION)
+        splitter.budget.spend((limits.STEPS - evaluation.work_left) / STEPS_IN_AN_ACTION)
     fight = scope.context.fight
     # The order of a round that is over would only make equal positions differ.
     return fight.changed(order=()) if carry_on and not (fight.acting or fight.in_round or fight.closing) else fight
